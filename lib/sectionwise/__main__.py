@@ -1,0 +1,3 @@
+from sectionwise.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,70 @@
+"""JSON Lines files, plain or compressed, validated line by line."""
+
+import json
+import lzma
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError, model_validator
+from xopen import xopen
+
+from sectionwise.corpus.records import Skipped
+from sectionwise.errors import SectionwiseError
+
+SUFFIXES = (".jsonl", ".jsonl.xz", ".jsonl.gz", ".jsonl.bz2")
+
+
+class Row(BaseModel, coerce_numbers_to_str=True):
+    """A JSON object whose keys may be in any letter case."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lower_keys(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            raise ValueError("expected a JSON object")
+        return {key.strip().lower(): item for key, item in value.items()}
+
+
+R = TypeVar("R", bound=Row)
+
+
+def read_rows(path: Path, schema: type[R]) -> Iterator[tuple[int, R | Skipped]]:
+    """Yield each line's number with its row, or with the reason why it is not one."""
+    try:
+        with xopen(path, "rb", threads=0) as lines:
+            for number, line in enumerate(lines, 1):
+                if line.strip():
+                    yield number, _parse(line, schema, place(path, number))
+    except FileNotFoundError as error:
+        raise SectionwiseError(f"{path} does not exist: check the path.") from error
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise SectionwiseError(f"{path} cannot be read ({error}): check that the file is whole.") from error
+
+
+def place(path: Path, line: int) -> str:
+    return f"{path.name} line {line}"
+
+
+def find_jsonl(folder: Path, stem: str) -> Path | None:
+    return next((path for suffix in SUFFIXES if (path := folder / f"{stem}{suffix}").is_file()), None)
+
+
+def _parse(line: bytes, schema: type[R], where: str) -> R | Skipped:
+    try:
+        return schema.model_validate_json(line.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        return Skipped(where, "not UTF-8 text (save the file as UTF-8)")
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            return Skipped(where, "not valid JSON (each line must hold one whole record)")
+        field = ".".join(str(part) for part in first["loc"]) or "record"
+        return Skipped(where, f"{field}: {first['msg'].removeprefix('Value error, ')}")
+
+
+def to_line(value: object) -> str:
+    """One line of JSON. Unicode's own line separators are escaped, since some readers split on them."""
+    line = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    return line.translate({0x85: r"\u0085", 0x2028: r"\u2028", 0x2029: r"\u2029"}) + "\n"

@@ -1,0 +1,1 @@
+"""Scores, one family a module."""

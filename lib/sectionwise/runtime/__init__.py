@@ -1,0 +1,1 @@
+"""Devices, inference engines, caches, workspaces and the notebook runner."""

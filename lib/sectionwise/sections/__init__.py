@@ -1,0 +1,1 @@
+"""Cochrane-Sections: aligning, labelling, checking and exporting plain-language summaries."""

@@ -1,0 +1,1 @@
+"""Holding a plain-language summary against its abstract. Each check turns a `Comparison` into findings."""

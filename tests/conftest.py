@@ -28,11 +28,16 @@ def checkout():
 
 
 @pytest.fixture(scope="session")
-def cochrane(checkout):
-    folder = checkout.parent / "shared" / "data" / "cochrane"
+def shared(checkout):
+    folder = checkout.parent / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("the real corpus is not in ../shared/data/cochrane")
+        pytest.skip("the real data is not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def cochrane(shared):
+    return shared / "cochrane"
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ from sectionwise.corpus.labelled import load_corpus, read_corpus, save_corpus
     [
         ("a.jsonl.xz", lzma.compress),
         ("a.jsonl.gz", gzip.compress),
+        ("a.jsonl", lambda data: data.replace(b"\n", b"\r").replace(b"m s", "m\u00a0s".encode())),
         ("a.jsonl", lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n\r\n")),
         ("a.jsonl", lambda data: data.replace(b'"doi"', b'"DOI"').replace(b'"text"', b'"Text"')),
     ],

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from sectionwise.errors import SectionwiseError
 
 if TYPE_CHECKING:
-    from sectionwise.api import check, cohen_kappa, label, read_reviews
+    from sectionwise.api import check, cohen_kappa, label, read_reviews, score
 
-__all__ = ["SectionwiseError", "check", "cohen_kappa", "label", "read_reviews"]
+__all__ = ["SectionwiseError", "check", "cohen_kappa", "label", "read_reviews", "score"]
 
 
 def __getattr__(name: str) -> Any:

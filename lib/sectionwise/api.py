@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING
 
 from sectionwise.corpus.records import Review, Skipped
 from sectionwise.corpus.reviews import iter_reviews
+from sectionwise.corpus.texts import read_texts
 from sectionwise.errors import SectionwiseError, UsageError
 from sectionwise.metrics.agreement import cohen_kappa
+from sectionwise.metrics.scoring import Texts, choose_metrics, score_texts
 from sectionwise.report.results import CheckResult, LabelResult, Reviews
+from sectionwise.report.scores import ScoreResult
 from sectionwise.runtime.files import packaged, user_cache
 from sectionwise.runtime.llm import LlmClient
 from sectionwise.sections.checks.run import check_review, choose_kinds
@@ -20,10 +23,11 @@ from sectionwise.sections.llm import ask_sections
 if TYPE_CHECKING:
     from sectionwise.sections.labeller import Labeller
 
-__all__ = ["check", "cohen_kappa", "label", "read_reviews"]
+__all__ = ["check", "cohen_kappa", "label", "read_reviews", "score"]
 
 METHODS = ("joint", "two-step", "classifier", "llm")
 Source = str | os.PathLike[str] | Review
+TextSource = str | os.PathLike[str] | Iterable[str]
 log = logging.getLogger("sectionwise")
 
 
@@ -90,6 +94,39 @@ def check(
         if not review.abstract:
             log.warning("%s has no abstract, so its numbers and claims are not checked.", review.id)
     return CheckResult.of([check_review(item, chosen) for item in _labeller(weights, device).compare(reviews)], skipped)
+
+
+def score(
+    predictions: TextSource,
+    references: TextSource | None = None,
+    *,
+    sources: TextSource | None = None,
+    metrics: str | Iterable[str] | None = None,
+    device: str = "auto",
+) -> ScoreResult:
+    """Score summaries as the BioLaySumm shared task does. Each argument is a file's path, or a list of texts.
+
+    `metrics` names any of rouge, fkgl and dcrs (the default), bertscore, and bartscore, which needs `sources`.
+    The result is a DataFrame with a row for each metric; see `ScoreResult`.
+    """
+    chosen = choose_metrics(metrics, references is not None, sources is not None)
+    given = {"predictions": predictions, "references": references, "sources": sources}
+    texts = {role: _texts(source, role) for role, source in given.items() if source is not None}
+    count = len(texts["predictions"])
+    for role, some in texts.items():
+        if len(some) != count:
+            raise SectionwiseError(f"There are {count} predictions but {len(some)} {role}: give one for each document.")
+        if empty := some.count(""):
+            log.warning("%d of %d %s are empty; an empty text scores zero on overlap.", empty, count, role)
+    if not count:
+        raise SectionwiseError("There are no predictions to score: give one text a line.")
+    return ScoreResult.of(*score_texts(Texts(*(texts.get(role, ()) for role in given)), chosen, device))
+
+
+def _texts(source: TextSource, role: str) -> list[str]:
+    if isinstance(source, str | os.PathLike):
+        return read_texts(Path(source).expanduser(), role)
+    return [text.strip() for text in source]
 
 
 def _labeller(weights: str | os.PathLike[str] | None, device: str) -> "Labeller":

@@ -1,6 +1,8 @@
 """The command line: a thin layer over the public functions and the notebook runner."""
 
 import argparse
+import io
+import json
 import logging
 import os
 import sys
@@ -17,10 +19,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
     command, log, handler = options.pop("command"), logging.getLogger("sectionwise"), logging.StreamHandler()
     log.addHandler(handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     log.setLevel(logging.INFO)
     try:
         if command == "run":
             _run(**options)
+        elif command == "score":
+            _score(**options)
         else:
             _answer(command, **options)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
@@ -84,6 +90,13 @@ def _parser() -> argparse.ArgumentParser:
         help="only these of number_conflict, overstated, unsupported, missing_section, hard_sentence",
     )
 
+    score = command("score", "score summaries as the BioLaySumm shared task does")
+    score.add_argument("--predictions", required=True, metavar="FILE", help="one summary a line, or .jsonl")
+    score.add_argument("--references", metavar="FILE", help="the reference summaries, in the same order")
+    score.add_argument("--sources", metavar="FILE", help="the articles, for bartscore")
+    score.add_argument("--metrics", metavar="A,B", help="any of rouge, fkgl, dcrs (the default), bertscore, bartscore")
+    score.add_argument("--json", dest="as_json", action="store_true", help="print one JSON object")
+
     run = command("run", "run a pipeline or one notebook through papermill")
     run.add_argument("target", metavar="sections|NOTEBOOK", help="the pipeline, or a notebook's number, name or path")
     run.add_argument(
@@ -117,6 +130,11 @@ def _answer(command: str, inputs: list[Path], output: Path | None = None, **opti
         print(f"Wrote {output}: {result.summary()}", file=sys.stderr)
     else:
         print(result.to_text(), flush=True)
+
+
+def _score(as_json: bool = False, **options: Any) -> None:
+    result = sectionwise.score(**options)
+    print(json.dumps(result.to_record()) if as_json else result.to_text(), flush=True)
 
 
 def _run(

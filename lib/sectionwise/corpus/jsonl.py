@@ -4,6 +4,7 @@ import json
 import lzma
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,11 +33,19 @@ R = TypeVar("R", bound=Row)
 
 def read_rows(path: Path, schema: type[R]) -> Iterator[tuple[int, R | Skipped]]:
     """Yield each line's number with its row, or with the reason why it is not one."""
+    with reading(path), xopen(path, "rt", encoding="utf-8-sig", errors="surrogateescape", threads=0) as lines:
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                yield number, _parse(line, schema, place(path, number))
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn a failure to read a file into a one-line error."""
     try:
-        with xopen(path, "rb", threads=0) as lines:
-            for number, line in enumerate(lines, 1):
-                if line.strip():
-                    yield number, _parse(line, schema, place(path, number))
+        yield
+    except UnicodeDecodeError as error:
+        raise SectionwiseError(f"{path} is not UTF-8 text: save it as UTF-8.") from error
     except FileNotFoundError as error:
         raise SectionwiseError(f"{path} does not exist: check the path.") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
@@ -51,10 +60,10 @@ def find_jsonl(folder: Path, stem: str) -> Path | None:
     return next((path for suffix in SUFFIXES if (path := folder / f"{stem}{suffix}").is_file()), None)
 
 
-def _parse(line: bytes, schema: type[R], where: str) -> R | Skipped:
+def _parse(line: str, schema: type[R], where: str) -> R | Skipped:
     try:
-        return schema.model_validate_json(line.decode("utf-8-sig"))
-    except UnicodeDecodeError:
+        return schema.model_validate_json(line.encode())
+    except UnicodeEncodeError:
         return Skipped(where, "not UTF-8 text (save the file as UTF-8)")
     except ValidationError as error:
         first = error.errors()[0]

@@ -91,7 +91,8 @@ def to_review(row: ReviewRow, path: Path, line: int) -> Review | Skipped:
     if not abstract and not pls:
         return Skipped(place(path, line), "neither `abstract` nor `pls` holds any text")
     name = (row.doi or row.id or "").strip() or f"{path.name}:{line}"
-    return Review(name, row.title or row.pls_title, tuple(abstract), pls, tuple(headings), pls_headings)
+    title = " ".join((row.title or row.pls_title or "").split()) or None
+    return Review(name, title, tuple(abstract), pls, tuple(headings), pls_headings)
 
 
 def _sentences(passage: Passage) -> list[str]:

@@ -1,0 +1,117 @@
+import json
+import math
+
+import pytest
+import torch
+
+import sectionwise
+from sectionwise.corpus.spacing import unspace
+from sectionwise.metrics import bartscore, bertscore
+
+
+def test_rouge_by_hand():
+    scores = sectionwise.score(["Dogs bark. The cats sat."], ["The cat sat down. Dogs bark."], metrics="rouge")["score"]
+    assert scores.to_dict() == pytest.approx({"rouge1": 1000 / 11, "rouge2": 600 / 9, "rougeLsum": 1000 / 11}, abs=1e-3)
+
+
+def test_a_decimal_point_ends_a_sentence_only_in_the_shared_tasks_grade():
+    text = "The dose was cut to 0.5 in all of the men."
+    scores = sectionwise.score([text, "The dose was cut to 0 . 5 in all of the men ."], metrics="fkgl").documents
+    assert scores["fkgl_counted"].tolist() == pytest.approx([0.39 * 11 + 11.8 - 15.59] * 2)
+    assert scores["fkgl"][0] == pytest.approx(0.39 * 5.5 + 11.8 - 15.59, abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("spaced", "plain"),
+    [
+        ("Y . pestis ( e . g . EPT ) , 0 . 5 or 1 , 200 .", "Y. pestis (e.g. EPT), 0.5 or 1,200."),
+        ("It was 5. 10 more came . Then two left.", "It was 5. 10 more came . Then two left."),
+    ],
+)
+def test_unspacing(spaced, plain):
+    assert unspace(spaced) == plain
+
+
+def test_an_empty_prediction_scores_zero_on_overlap_and_is_counted(cli, write):
+    predictions = write("It helps the heart.", "", name="p.txt")
+    references = write({"lay_summary": "It helps the heart."}, {"lay_summary": "It does not."}, name="r.jsonl")
+    status, out, error = cli("score", "--predictions", predictions, "--references", references, "--json")
+    found = json.loads(out)
+    assert (status, found["rouge1"], found["intervals"]["rouge1"]) == (0, 50, [0, 100])
+    assert found["fkgl"] == sectionwise.score(["It helps the heart."], metrics="fkgl")["score"]["fkgl"]
+    assert "1 of 2 predictions are empty" in error and "documents:2" in found["signature"]
+
+
+@pytest.mark.parametrize(
+    ("references", "options", "status", "message"),
+    [
+        (["a", "b", "c"], [], 1, "2 predictions but 3 references"),
+        (["a", "b"], ["--metrics", "rouge,bleu"], 2, "Unknown metric 'bleu'"),
+        (["a", "b"], ["--metrics", "bartscore"], 2, "--sources"),
+    ],
+)
+def test_errors(cli, write, references, options, status, message):
+    files = ["--predictions", write("a\u2028a", "b", name="p.txt"), "--references", write(*references, name="r.txt")]
+    found, _, error = cli("score", *files, *options)
+    assert (found, error.count("\n")) == (status, 1)
+    assert message in error
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    """Save a tiny random model with a byte-level tokenizer."""
+    from tokenizers.pre_tokenizers import ByteLevel
+    from transformers import RobertaTokenizer
+
+    tokens = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(ByteLevel.alphabet())]
+    tokenizer = RobertaTokenizer(vocab={token: n for n, token in enumerate(tokens)}, merges=[])
+    tokenizer.save_pretrained(tmp_path)
+    torch.manual_seed(0)
+    return lambda model: (model.save_pretrained(tmp_path), model.eval(), tokenizer)[1:]
+
+
+def test_bertscore_is_greedy_matching_with_a_prefix_space(tiny, tmp_path, monkeypatch):
+    from transformers import RobertaConfig, RobertaModel
+
+    sizes = {"hidden_size": 8, "num_hidden_layers": 18, "num_attention_heads": 1, "intermediate_size": 8}
+    model, tokenizer = tiny(RobertaModel(RobertaConfig(vocab_size=261, initializer_range=0.3, **sizes)))
+    monkeypatch.setattr(bertscore, "MODEL", str(tmp_path))
+    outputs = (model(**tokenizer(text, return_tensors="pt"), output_hidden_states=True) for text in (" cat", " a dog"))
+    ours, theirs = (torch.nn.functional.normalize(output.hidden_states[17][0].detach()) for output in outputs)
+    precision, recall = (ours @ theirs.T).amax(1)[1:-1].mean(), (ours @ theirs.T).amax(0)[1:-1].mean()
+    scores = sectionwise.score(["cat", ""], ["a dog"] * 2, metrics="bertscore").documents["bertscore"]
+    assert scores.tolist() == pytest.approx([float(200 * precision * recall / (precision + recall)), 0], abs=1e-3)
+
+
+def test_bartscore_is_the_mean_log_probability(tiny, tmp_path, monkeypatch):
+    from transformers import BartConfig, BartForConditionalGeneration
+
+    sizes = {
+        f"{side}_{size}": 2 for side in ("encoder", "decoder") for size in ("layers", "attention_heads", "ffn_dim")
+    }
+    model, tokenizer = tiny(BartForConditionalGeneration(BartConfig(vocab_size=261, d_model=8, init_std=1.0, **sizes)))
+    monkeypatch.setattr(bartscore, "MODEL", str(tmp_path))
+    source, target = (tokenizer(text).input_ids for text in ("an article", "gist"))
+    logits = model(torch.tensor([source]), decoder_input_ids=torch.tensor([[2, *target[:-1]]])).logits[0]
+    expected = logits.log_softmax(1)[range(len(target)), target].mean().item()
+    scores = sectionwise.score(["gist", ""], sources=["an article"] * 2, metrics="bartscore").documents["bartscore"]
+    assert scores.tolist() == pytest.approx([expected, math.nan], abs=1e-4, nan_ok=True)
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("metrics", "tolerances"),
+    [
+        ("rouge,fkgl,dcrs", {"rouge1": 0.01, "rouge2": 0.01, "rougeLsum": 0.5, "fkgl": 0.05, "dcrs": 0.05}),
+        ("bertscore", {"bertscore": 0.1}),
+    ],
+    ids=["lexical", "bertscore"],
+)
+def test_published_scores_are_reproduced(shared, metrics, tolerances):
+    folder = shared / "scoring"
+    lines = (folder / "elife_mixtral_published_scores.txt").read_text().lower().splitlines()
+    published = dict(line.split(": ") for line in lines)
+    ours = sectionwise.score(folder / "elife_mixtral.txt", folder / "elife_references.txt", metrics=metrics)["score"]
+    for name, tolerance in tolerances.items():
+        scale = 1 if name in ("fkgl", "dcrs") else 100
+        assert ours[name] == pytest.approx(scale * float(published[name.lower().removesuffix("sum")]), abs=tolerance)

@@ -6,7 +6,7 @@ import sectionwise
 from sectionwise.metrics.agreement import label_scores, paired_difference
 from sectionwise.metrics.calibration import accuracy_of_surest, calibration_error
 from sectionwise.metrics.links import link_scores
-from sectionwise.metrics.readability import reading_grade
+from sectionwise.metrics.readability import count_syllables, reading_grade
 
 
 def test_scores_match_scikit_learn():
@@ -50,6 +50,14 @@ def test_calibration():
     confidence, correct = np.array([0.55, 0.55, 1, 1]), np.array([True, False, True, True])
     assert calibration_error(confidence, correct) == pytest.approx(0.025)
     assert accuracy_of_surest(confidence, correct, 0.5) == 1
+
+
+@pytest.mark.parametrize(
+    ("word", "syllables"),
+    [("trial", 2), ("people", 2), ("improved", 2), ("cases", 2), ("safely", 2), ("evidence", 3), ("any", 2)],
+)
+def test_syllables(word, syllables):
+    assert count_syllables(word) == syllables
 
 
 def test_reading_grade_counts_a_decimal_as_one_word():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
@@ -35,7 +35,7 @@ class Schedule:
     optimiser: Literal["adam", "sgd"] = "adam"
     weight_decay: float = 0.0
     decay: float = 1.0  # the rate is multiplied by this after each epoch
-    one_thread: bool = True  # small models gain little from more, and crawl if another process takes a core
+    one_thread: bool = True
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def fit(
             optimiser.load_state_dict(state["optimiser"])
     losses = state["losses"]
     bar = tqdm(total=schedule.max_epochs, initial=len(losses), desc=name, unit=" epochs", delay=3, mininterval=1)
-    with bar, _threads(1 if schedule.one_thread else torch.get_num_threads()):
+    with bar, one_thread() if schedule.one_thread else nullcontext():
         while not _finished(losses, schedule):
             torch.manual_seed(seed * 1000 + len(losses) + 1)
             optimiser.param_groups[0]["lr"] = schedule.rate * schedule.decay ** len(losses)
@@ -93,9 +93,10 @@ def fit(
 
 
 @contextmanager
-def _threads(count: int) -> Iterator[None]:
+def one_thread() -> Iterator[None]:
+    """Small models gain little from more threads, and crawl on them if another process takes a core."""
     before = torch.get_num_threads()
-    torch.set_num_threads(count)
+    torch.set_num_threads(1)
     try:
         yield
     finally:

@@ -18,7 +18,7 @@ from torch import Tensor, nn
 
 from sectionwise.corpus.records import SECTIONS, Review, Section
 from sectionwise.runtime.embeddings import DIMENSIONS
-from sectionwise.runtime.training import Example, Trainable, device_of, sorted_batches
+from sectionwise.runtime.training import Example, Trainable, device_of, one_thread, sorted_batches
 from sectionwise.sections import crf
 from sectionwise.sections.pairs import PAIR_FEATURES, Embedded, abstract_sections
 
@@ -57,6 +57,7 @@ class Aligner(Trainable):
         return crf.negative_log_likelihood(emissions, transitions, mask, batch["allowed"]).sum(), mask.sum()
 
     @torch.no_grad()
+    @one_thread()
     def align(self, examples: Sequence[Example]) -> list[Alignment]:
         found = {}
         for rows, batch in sorted_batches(examples, 32, device_of(self)):

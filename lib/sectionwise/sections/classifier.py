@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from sectionwise.corpus.records import SECTIONS, Section
 from sectionwise.runtime.embeddings import DIMENSIONS
-from sectionwise.runtime.training import Example, Trainable, device_of, sorted_batches
+from sectionwise.runtime.training import Example, Trainable, device_of, one_thread, sorted_batches
 
 
 class BiLSTM(nn.Module):
@@ -42,6 +42,7 @@ class SectionModel(Trainable):
         return -(batch["targets"] * self(batch).log_softmax(dim=2)).sum(), batch["targets"].sum()
 
     @torch.no_grad()
+    @one_thread()
     def probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
         found = {}
         for rows, batch in sorted_batches(examples, 64, device_of(self)):

@@ -105,7 +105,7 @@ class JointLabeller(SectionModel):
         def f1(threshold: float) -> float:
             return float(2 * found[runner_up >= threshold].sum() / max(1, (runner_up >= threshold).sum() + wanted))
 
-        self.toss_up = max((0.4, 0.35, 0.3, 0.25, 0.2, 0.15, 0.1), key=f1)
+        self.toss_up = max((0.4, 0.35, 0.3, 0.25, 0.2), key=f1)  # below 0.2 it is no toss-up
 
 
 def reference_targets(reference: Reference) -> Tensor:

@@ -39,6 +39,11 @@ def follows_template(review: Review) -> bool:
     return len(_missing_headings(review)) <= len(HEADINGS) // 3
 
 
+def has_key_messages(review: Review) -> bool:
+    """The template's mark, which some earlier house styles share."""
+    return KEY_MESSAGES not in _missing_headings(review)
+
+
 def template_findings(item: Comparison) -> Iterator[Finding]:
     review = item.review
     texts = (*review.pls_headings, *(sentence.text for sentence in review.pls))

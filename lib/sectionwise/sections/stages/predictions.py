@@ -19,7 +19,7 @@ from sectionwise.runtime.llm import LlmClient
 from sectionwise.runtime.weights import load_model
 from sectionwise.runtime.workspace import read_table
 from sectionwise.sections.aligner import link_sections
-from sectionwise.sections.checks.template import follows_template
+from sectionwise.sections.checks.template import follows_template, has_key_messages
 from sectionwise.sections.classifier import Classifier, classifier_example
 from sectionwise.sections.joint import JointLabeller
 from sectionwise.sections.labeller import WEIGHTS, Labeller
@@ -41,12 +41,17 @@ def predict(run: Run) -> pd.DataFrame:
 
 def _predictions(run: Run) -> pd.DataFrame:
     corpus, reviews, links = run.corpus, run.corpus.split(*SCORED_SPLITS), load_links(run)
+    kinds: dict[str, Callable[[Review], bool]] = {
+        "has_headings": lambda review: bool(review.pls_headings),
+        "key_messages": has_key_messages,
+        "template": follows_template,
+    }
     rows = [
-        (review.id, corpus.split_of(review), row, bool(review.pls_headings), follows_template(review), section)
+        (review.id, corpus.split_of(review), row, section, *(is_kind(review) for is_kind in kinds.values()))
         for review in reviews
         for row, section in enumerate(corpus.references[review.id].sections)
     ]
-    frame = pd.DataFrame(rows, columns=["id", "split", "sentence", "has_headings", "template", "reference"])
+    frame = pd.DataFrame(rows, columns=["id", "split", "sentence", "reference", *kinds])
 
     def labelled(
         method: str, change: Callable[[Review], Review] = lambda review: review, field: str = "section"

@@ -136,14 +136,15 @@ def condition_table(run: Run) -> pd.DataFrame:
     def make() -> pd.DataFrame:
         scored = read_table(run.workspace.need(PREDICTIONS)).dropna(subset="reference")
         test = scored[scored["split"] == "test"]
-        recent = scored[scored["template"].astype(bool) & scored["split"].isin(["validation", "test"])]
+        both = scored[scored["split"].isin(["validation", "test"])]
         conditions = [
             ("test", "as published", test, "joint"),
             ("test", "headings removed", test, "joint, no headings"),
             ("test", "abstract removed", test, "joint, no abstract"),
             ("test", "headings, paragraphs and abstract removed", test, "joint, bare sentences"),
-            ("test", "published without headings", test[~test["has_headings"].astype(bool)], "joint"),
-            ("validation and test", "2022 template", recent, "joint"),
+            ("test", "published without headings", test.query("has_headings == False"), "joint"),
+            ("validation and test", "2022 template: has Key messages", both.query("key_messages == True"), "joint"),
+            ("validation and test", "2022 template: has most of its headings", both.query("template == True"), "joint"),
         ]
         return pd.DataFrame(
             {"split": split, "condition": name, "reviews": part["id"].nunique(), **_scores(part, column)}

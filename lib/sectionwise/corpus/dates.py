@@ -14,6 +14,7 @@ _WRITTEN = re.compile(
     (?:(?P<day_after>{_DAY})\ ?(?:st|nd|rd|th)?,?\ |\(?week\ \d\)?,?\ |of\ )?(?P<year>{_YEAR})(?!\d)""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
+_EARLIER_MONTH = re.compile(rf"\b({_MONTH})(?: (?:and|to) | ?[-/] ?)$", re.IGNORECASE | re.ASCII)  # "July and August 2017"
 _ISO = re.compile(rf"\b(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])-(?P<day>{_DAY})\b")
 _SLASHED = re.compile(rf"\b(?:(?P<first>{_DAY})[/.]|(?<![./]))(?P<second>{_DAY})(?(first)[/.]|/)(?P<year>{_YEAR})\b")
 
@@ -39,12 +40,18 @@ def find_dates(text: str) -> list[Date]:
     """
     text, found = plain(text), []
     for match in _WRITTEN.finditer(text):
-        month = [name[:3] for name in _MONTHS].index(match["month"][:3].lower()) + 1
+        month = _month(match["month"])
         day = match["day"] or match["day_after"]
         found.append(Date(int(match["year"]), month, int(day) if day else None, *match.span()))
+        if earlier := _EARLIER_MONTH.search(text, max(0, match.start() - 20), match.start()):
+            found.append(Date(int(match["year"]), _month(earlier[1]), None, earlier.start(), match.end()))
     found += [Date(int(m["year"]), int(m["month"]), int(m["day"]), *m.span()) for m in _ISO.finditer(text)]
     for match in _SLASHED.finditer(text):
         first, second = int(match["first"]) if match["first"] else None, int(match["second"])
         readings = dict.fromkeys([(second, first), (first, second)])
         found += [Date(int(match["year"]), m, d, *match.span()) for m, d in readings if m and m <= 12]
     return sorted(found, key=lambda date: date.start)
+
+
+def _month(name: str) -> int:
+    return [month[:3] for month in _MONTHS].index(name[:3].lower()) + 1

@@ -17,7 +17,7 @@ _ADJECTIVE = (
     r"(?!(?:of|in|to|for|with|per|out|and|or|the|that|were|was|had|from|on|by|at|authors)\b)[A-Za-z][A-Za-z-]*,? "
 )
 _NOUNS = "|".join(f"(?P<{unit}>{nouns})" for unit, nouns in _COUNTED.items())
-_NOUN = re.compile(rf" ?(?:of (?:the|these) )?(?:{_ADJECTIVE}){{0,5}}?(?:[a-z]+-)?(?:{_NOUNS})\b(?! regist)", re.I)
+_NOUN = re.compile(rf" ?(?:of (?:the|these) )?(?:{_ADJECTIVE}){{0,5}}?(?:[a-z]+-)?(?:{_NOUNS})\b(?! regist| participant)", re.I)
 _PERCENT = re.compile(r" ?(?:%|per ?cent\b)", re.I)
 _TIME = re.compile(rf"[ -]?({'|'.join(_DAYS)})s?\b", re.I)
 _MEASURE = re.compile(r" ?(?:[mkµμn]?g|m?L|[cm]?m|mmHg|IU|points?|times|doses?|fold)\b|[-/]\w", re.I)

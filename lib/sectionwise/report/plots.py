@@ -85,7 +85,7 @@ def plot_confusion(table: pd.DataFrame, model: str | None = None) -> Figure | No
         axes.tick_params(length=0, pad=10)
         axes.set_xticks(axes.get_xticks(), list(SHORT_NAMES.values()), rotation=40, ha="right")
         axes.set(xlabel="Predicted", ylabel="Reference")
-        axes.set_title(f"{name} on {split}", parse_math=False)
+        axes.set_title(f"{str(name).rpartition('/')[2]} on {split}", parse_math=False)
     return figure
 
 
@@ -100,13 +100,13 @@ def plot_reliability(table: pd.DataFrame) -> Figure | None:
         axes.annotate(
             f"{row['sentences']:.0f}",
             (row["confidence"], row["accuracy"]),
-            (6, -9),
+            (-6, 7) if row["confidence"] > 0.99 else (6, -9),
             textcoords="offset points",
             fontsize=8,
         )
     axes.set(xlabel="Mean confidence", ylabel="Share correct", title="Reliability on test")
     axes.margins(0.08)
-    axes.legend(frameon=False, loc="lower right")
+    axes.legend(frameon=False, loc="upper left", fontsize=8.5)
     return figure
 
 

@@ -28,18 +28,14 @@ def in_round_numbers(ours: Quantity, siblings: Sequence[Quantity]) -> bool:
 
 def agrees(ours: Quantity, theirs: Quantity, coarse: bool = False) -> bool:
     if comparable(ours, theirs):
+        value, exact = ours.value * ours.scale, theirs.value * theirs.scale
         converted = ours.unit == "time" and ours.scale != theirs.scale
-        if converted and abs(ours.value * ours.scale - theirs.value * theirs.scale) <= 0.09 * ours.value * ours.scale:
+        if converted and abs(value - exact) <= 0.09 * value:
             return True  # four weeks is a month
-        if (
-            ours.unit == "percent"
-            and not theirs.out_of
-            and abs(ours.value * ours.scale - theirs.value) <= theirs.precision / 2
-        ):
+        if ours.unit not in COUNTS and not converted and not theirs.out_of and abs(value - exact) <= theirs.precision * theirs.scale / 2:
             return True  # the abstract may be the one that rounds
-        exact = theirs.value * theirs.scale
-        cut_short = 0 < exact - ours.value * ours.scale < 0.999 * ours.precision * ours.scale  # 36.6 written as 36
-        return cut_short or _rounds_to(ours, exact, coarse)
+        rounded_either_way = abs(value - exact) < 0.999 * ours.precision * ours.scale  # 36.6 as 36 or 37
+        return rounded_either_way or _rounds_to(ours, exact, coarse)
     if ours.unit is None or theirs.unit is None:
         is_distinctive = ours.value >= 10 and ours.unit not in (*COUNTS, None) and not ours.hedge
         is_same = ours.value in (theirs.value, theirs.out_of) and not (ours.unit == "percent" and ours.out_of == 10)
@@ -91,11 +87,8 @@ def _sums(ours: Quantity, others: Sequence[Quantity], related: Sentences, abstra
             yield from map(sum, combinations(values[:8], 3))
             yield from (abs(a - b) for a, b in combinations(values[:8], 2))
     for sentence in related:  # "five randomised and three quasi-randomised trials"
-        yield from (
-            a.value + b.value
-            for a, b in pairwise(sentence)
-            if not a.unit and b.unit == ours.unit and b.start - a.end < 30
-        )
+        adjacent = (pair for pair in pairwise(sentence) if pair[1].start - pair[0].end < 30)
+        yield from (a.value + b.value for a, b in adjacent if {a.unit, b.unit} == {ours.unit, None})
     parts = [q.value for q in others if q.unit in (ours.unit, None)]
     totals = [q.value for sentence in related for q in sentence if q.unit == ours.unit]
     yield from (total - part for total in totals for part in (*parts, sum(parts)) if part)

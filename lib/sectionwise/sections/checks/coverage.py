@@ -5,18 +5,21 @@ from collections.abc import Iterator
 
 from sectionwise.corpus.records import Section
 from sectionwise.corpus.words import content_stems
-from sectionwise.sections.checks.certainty import FINDING_SECTIONS
+from sectionwise.sections.checks.certainty import EFFECT, FINDING_SECTIONS
 from sectionwise.sections.labels import Comparison, Finding
 
 _EXPECTED = {Section.BACKGROUND: "background", Section.RESULTS: "results", Section.CONCLUSIONS: "conclusions"}
-# Words of a finding, as against a description of the studies or a remark on their quality.
-_CLAIM = re.compile(
-    r"\b(?:reduc|increas|improv|decreas|lower|higher|fewer|better|worse|differen(?:ce|t) (?:in|between)"
-    r"|effective|benefi|side.effects?|adverse|harm|safe|died|death|more likely|less likely)",
+# Besides the verbs of an effect, these make a sentence a finding: harms, and comparisons of groups.
+_FINDING = re.compile(
+    r"\b(?:side.effects?|(?:adverse|unwanted|harmful) (?:e[fv]|react)|complications|tolerated|safe\b|died|deaths"
+    r"|(?:no|little) (?:\w+ )?difference|(?:similar|same) (?:in|for|between) (?:both|the two|all)|fewer|placebo)",
     re.IGNORECASE,
 )
-_ABOUT_EVIDENCE = re.compile(
-    r"\b(?:quality(?! of life)|certain|confiden|bias|means?\b|fund|research|future|information|interpret|consisted)",
+# These make it an explanation, a description of the studies, or a remark on the evidence.
+_NO_FINDING = re.compile(
+    r"\b(?:quality(?! of life)|(?:un)?certain|confiden|bias|means?\b|fund|research|future|information|interpret|data\b"
+    r"|if\b|would|must|should|could|because|for example|may have|possibly|is an?\b|to (?:improve|reduce|prevent|increase)"
+    r"|(?:studies|trials) (?:\w+ )?(?:compared|tested|used|reported|looked|measured|assessed)|outcomes?|these include\b)",
     re.IGNORECASE,
 )
 
@@ -27,10 +30,10 @@ def unsupported_claims(item: Comparison) -> Iterator[Finding]:
         return
     known = {stem for s in item.review.abstract if s.section in FINDING_SECTIONS for stem in content_stems(s.text)}
     for row, (sentence, label) in enumerate(zip(item.review.pls, item.labels, strict=True)):
-        stems = set(content_stems(sentence.text))
-        if label.section not in FINDING_SECTIONS or len(stems) < 7 or not sentence.text[:1].isupper():
+        text, stems = sentence.text, set(content_stems(sentence.text))
+        if label.section not in FINDING_SECTIONS or len(stems) < 5 or not text[:1].isupper():
             continue
-        is_claim = _CLAIM.search(sentence.text) and not _ABOUT_EVIDENCE.search(sentence.text)
+        is_claim = (EFFECT.search(text) or _FINDING.search(text)) and not _NO_FINDING.search(text)
         is_unlinked = item.belief[row].sum() < 0.25 and item.likeness[row].max() < 0.25
         if is_claim and is_unlinked and len(stems - known) >= 0.4 * len(stems):
             message = "The abstract has no counterpart to this. It may come from the full review: look it up there."

@@ -12,7 +12,7 @@ _EARLIER = re.compile(r"previous|original|earlier|first published|last (?:publis
 
 
 def date_conflicts(item: Comparison) -> Iterator[Finding]:
-    """The summary's search date, if the abstract gives search dates and none of its dates is that one."""
+    """The summary's latest search date, if both texts date the search and they have no date in common."""
     dated = [(date, column) for column, s in enumerate(item.review.abstract) for date in find_dates(s.text)]
     searched = [(date, column) for date, column in dated if item.review.abstract[column].section == Section.SEARCH]
     claims = [
@@ -22,12 +22,9 @@ def date_conflicts(item: Comparison) -> Iterator[Finding]:
         and not _EARLIER.search(sentence.text)
         for date in find_dates(sentence.text)
     ]
-    if not searched or not claims:
+    if not searched or not claims or any(claim.agrees_with(date) for claim, _ in claims for date, _ in dated):
         return
     ours, row = max(claims, key=lambda claim: (claim[0].year, claim[0].month))
-    readings = [date for date, at in claims if (at, date.start) == (row, ours.start)]
-    if any(reading.agrees_with(date) for reading in readings for date, _ in dated):
-        return
     theirs, column = min(searched, key=lambda pair: abs(12 * (pair[0].year - ours.year) + pair[0].month - ours.month))
     said, meant = (
         item.review.pls[row].text[ours.start : ours.end],

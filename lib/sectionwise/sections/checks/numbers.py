@@ -32,6 +32,8 @@ _PART = re.compile(
 )
 _CHANGE = re.compile(r" (?:less|lower|fewer|more|higher|reduction|increase)\b")
 _ABSOLUTE = re.compile(r"absolute|difference|\b[AS]?[RM]D\b", re.I)
+_IMAGINED = re.compile(r"\bwould\b|\b(?:of|in|per|among)(?: every)? 1,?000?\b")  # "of 1000 people, 36 would…"
+_NOT_A_TOTAL = re.compile(r"\b(?:CI|original|previous)\b")
 _SMALL_COUNT = 10
 
 
@@ -48,7 +50,8 @@ def number_conflicts(item: Comparison) -> Iterator[Finding]:
         if label.section == Section.BACKGROUND and not label.links:
             continue
         for ours in numbers.pls[row]:
-            if ours.unit in (None, "ratio") or numbers.is_cleared(row, ours):
+            is_imagined = ours.unit == "people" and _IMAGINED.search(item.review.pls[row].text)
+            if ours.unit in (None, "ratio") or is_imagined or numbers.is_cleared(row, ours):
                 continue
             if found := numbers.counterpart(row, ours) or numbers.misstated_ratio(row, ours):
                 column, theirs = found
@@ -113,13 +116,20 @@ class _Numbers:
         shares_number = any(agrees(q, other) for q, other in pairs if q.unit == other.unit)
         is_small, is_close = ours.unit in COUNTS and max(a, b) <= _SMALL_COUNT, gap <= 0.25
 
+        studies = _studies_of(ours, self.pls[row]), _studies_of(theirs, self.abstract[column])
+        same_studies = studies[0] is not None and studies[0] == studies[1]
+        if None not in studies and not same_studies and gap > 0.03:
+            return 0.0
+
         twins = belief >= (0.25 if likeness >= 0.5 else 0.5) and likeness >= (0.25 if shares_number else 0.4)
-        only_choice = neighbours >= 1 and (rivals == 1 or (shares_number and is_close))
-        as_twin = twins and (neighbours >= 3 or (only_choice and gap <= (0.5 if is_small else 0.4)))
+        same_form = bool(ours.out_of) == bool(theirs.out_of)
+        only_choice = neighbours >= 1 and same_form and (rivals == 1 or (shares_number and is_close))
+        as_twin = twins and ((neighbours >= 3 and (is_small or gap <= 0.65)) or (only_choice and gap <= (0.5 if is_small else 0.4)))
         as_near_miss = gap <= 0.06 and likeness >= 0.12 and (belief >= 0.2 or (shares_number and gap <= 0.03))
         off_by_one = ours.unit in COUNTS and abs(a - b) == 1 and is_close and rivals == 1 and belief >= 0.5
         totals = ours is self._pls_total(ours) and theirs is self._abstract_total(ours)
         as_total = totals and (shares_number or (ours.unit != "people" and (is_close or ours.value <= _SMALL_COUNT)))
+        as_twin = (as_twin or (same_studies and belief >= 0.5 and gap <= 0.15)) and (ours.value > 1 or ours.unit == "time")
         if not (as_twin or as_near_miss or off_by_one or as_total):
             return 0.0
         return 2 + as_total + belief + likeness + neighbours / 10 - gap
@@ -139,8 +149,14 @@ def _total(like: Quantity, sentences: Iterator[tuple[str, list[Quantity]]]) -> Q
         for quantity in quantities:
             if quantity.unit == like.unit:
                 is_part = _PART.search(quantity.text) or _PART.search(text[: quantity.start]) or quantity.precision < 1
-                return quantity if _INCLUDING.search(text) and not is_part else None
+                return quantity if _INCLUDING.search(text) and not (is_part or _NOT_A_TOTAL.search(text)) else None
     return None
+
+
+def _studies_of(people: Quantity, sentence: list[Quantity]) -> float | None:
+    """How many studies a count of people belongs to: the 5 of "5 trials (880 people)"."""
+    before = [q for q in sentence if q.unit == "studies" and q.end <= people.start]
+    return before[-1].value if before and people.unit == "people" else None
 
 
 def _neighbours(sentence: str, quantity: Quantity) -> set[str]:

@@ -14,7 +14,9 @@ _WRITTEN = re.compile(
     (?:(?P<day_after>{_DAY})\ ?(?:st|nd|rd|th)?,?\ |\(?week\ \d\)?,?\ |of\ )?(?P<year>{_YEAR})(?!\d)""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
-_EARLIER_MONTH = re.compile(rf"\b({_MONTH})(?: (?:and|to) | ?[-/] ?)$", re.IGNORECASE | re.ASCII)  # "July and August 2017"
+_EARLIER_MONTH = re.compile(
+    rf"\b({_MONTH})(?: (?:and|to) | ?[-/] ?)$", re.IGNORECASE | re.ASCII
+)  # "July and August 2017"
 _ISO = re.compile(rf"\b(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])-(?P<day>{_DAY})\b")
 _SLASHED = re.compile(rf"\b(?:(?P<first>{_DAY})[/.]|(?<![./]))(?P<second>{_DAY})(?(first)[/.]|/)(?P<year>{_YEAR})\b")
 

@@ -17,7 +17,9 @@ _ADJECTIVE = (
     r"(?!(?:of|in|to|for|with|per|out|and|or|the|that|were|was|had|from|on|by|at|authors)\b)[A-Za-z][A-Za-z-]*,? "
 )
 _NOUNS = "|".join(f"(?P<{unit}>{nouns})" for unit, nouns in _COUNTED.items())
-_NOUN = re.compile(rf" ?(?:of (?:the|these) )?(?:{_ADJECTIVE}){{0,5}}?(?:[a-z]+-)?(?:{_NOUNS})\b(?! regist| participant)", re.I)
+_NOUN = re.compile(
+    rf" ?(?:of (?:the|these) )?(?:{_ADJECTIVE}){{0,5}}?(?:[a-z]+-)?(?:{_NOUNS})\b(?! regist| participant)", re.I
+)
 _PERCENT = re.compile(r" ?(?:%|per ?cent\b)", re.I)
 _TIME = re.compile(rf"[ -]?({'|'.join(_DAYS)})s?\b", re.I)
 _MEASURE = re.compile(r" ?(?:[mkµμn]?g|m?L|[cm]?m|mmHg|IU|points?|times|doses?|fold)\b|[-/]\w", re.I)
@@ -27,6 +29,7 @@ _AGE = re.compile(r"\bage[ds]?(?: \w+){0,2} $", re.I)
 _NAMED = re.compile(
     r"(?:[A-Za-z]-|\b(?:type|phase|stage|grade|issue|version|figure|table|day|week|level|step|no\.) )$", re.I
 )
+_HETEROGENEITY = re.compile(r"\bI ?[²2](?: statistic)? ?[=<>:]? ?$")
 _INTERVAL = re.compile(r" ?% ?\(?(?:CI|CrI|confidence|credible)", re.I)
 _RATIO = re.compile(r"(?:\b(?:a?[ROH]R|RaR|IRR)s?\b|(?i:ratio|relative risk))\W{0,6}(?:(?:of|was|is) )?$")
 _HEDGES = {
@@ -57,7 +60,7 @@ class Quantity:
 
 
 def find_quantities(sentence: str) -> list[Quantity]:
-    """Leaves out dates, years, list numbers, names ("type 2", "COVID-19") and the 95 of "95% CI"."""
+    """Leaves out dates, years, list numbers, names ("type 2", "COVID-19"), I² and the 95 of "95% CI"."""
     text = plain(sentence)
     dates = [range(date.start, date.end) for date in find_dates(sentence)]
     numbers = [n for n in find_numbers(sentence) if not any(n.start in date for date in dates)]
@@ -75,7 +78,7 @@ def find_quantities(sentence: str) -> list[Quantity]:
 def _read(text: str, number: Number, following: Number | None) -> Quantity | None:
     before, written = text[max(0, number.start - 40) : number.start], text[number.start : number.end]
     is_list_number = re.fullmatch(r"\W*", before) and re.match(r"[.)] ", text[number.end : number.end + 2])
-    if _NAMED.search(before) or _INTERVAL.match(text, number.end) or is_list_number:
+    if _NAMED.search(before) or _HETEROGENEITY.search(before) or _INTERVAL.match(text, number.end) or is_list_number:
         return None
     hedge = next((name for name, pattern in _HEDGES.items() if pattern.search(before)), None)
     bare = Quantity(number.value, number.precision, None, written, number.start, number.end, hedge=hedge)

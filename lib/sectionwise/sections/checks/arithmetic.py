@@ -32,7 +32,12 @@ def agrees(ours: Quantity, theirs: Quantity, coarse: bool = False) -> bool:
         converted = ours.unit == "time" and ours.scale != theirs.scale
         if converted and abs(value - exact) <= 0.09 * value:
             return True  # four weeks is a month
-        if ours.unit not in COUNTS and not converted and not theirs.out_of and abs(value - exact) <= theirs.precision * theirs.scale / 2:
+        if (
+            ours.unit not in COUNTS
+            and not converted
+            and not theirs.out_of
+            and abs(value - exact) <= theirs.precision * theirs.scale / 2
+        ):
             return True  # the abstract may be the one that rounds
         rounded_either_way = abs(value - exact) < 0.999 * ours.precision * ours.scale  # 36.6 as 36 or 37
         return rounded_either_way or _rounds_to(ours, exact, coarse)
@@ -73,7 +78,7 @@ def is_derived(ours: Quantity, siblings: Sequence[Quantity], related: Sentences,
 
 def _sums(ours: Quantity, others: Sequence[Quantity], related: Sentences, abstract: Sentences) -> Iterator[float]:
     """Totals of groups, and groups of a total. Small counts add up by chance, so fewer ways are tried for them."""
-    is_large = ours.value > 30
+    is_large = ours.value > 30 and ours.unit != "studies"
     groups = [
         [q.value for q in sentence if q.unit == ours.unit or (is_large and not q.unit and q.precision >= 1)]
         for sentence in related

@@ -12,14 +12,15 @@ _EXPECTED = {Section.BACKGROUND: "background", Section.RESULTS: "results", Secti
 # Besides the verbs of an effect, these make a sentence a finding: harms, and comparisons of groups.
 _FINDING = re.compile(
     r"\b(?:side.effects?|(?:adverse|unwanted|harmful) (?:e[fv]|react)|complications|tolerated|safe\b|died|deaths"
-    r"|(?:no|little) (?:\w+ )?difference|(?:similar|same) (?:in|for|between) (?:both|the two|all)|fewer|placebo)",
+    r"|(?:no|little) (?:\w+ )?difference|(?:similar|same) (?:in|for|between) (?:both|the two|all)|fewer|than placebo)",
     re.IGNORECASE,
 )
 # These make it an explanation, a description of the studies, or a remark on the evidence.
 _NO_FINDING = re.compile(
-    r"\b(?:quality(?! of life)|(?:un)?certain|confiden|bias|means?\b|fund|research|future|information|interpret|data\b"
-    r"|if\b|would|must|should|could|because|for example|may have|possibly|is an?\b|to (?:improve|reduce|prevent|increase)"
-    r"|(?:studies|trials) (?:\w+ )?(?:compared|tested|used|reported|looked|measured|assessed)|outcomes?|these include\b)",
+    r"^(?:However, )?(?:this|that) is|\b(?:quality(?! of life)|(?:un)?certain|unclear|know|confiden|bias|data\b"
+    r"|means?\b|fund|research|future|information|interpret|if\b|whether|would|must|should|could|because|expected"
+    r"|for example|may have|possibly|is an?\b|to (?:improve|reduce|prevent|increase|combine)|outcomes?|these include\b"
+    r"|(?:we|studies|trials) (?:\w+ )?(?:compared|tested|used|reported|looked|measured|assessed))",
     re.IGNORECASE,
 )
 

@@ -25,6 +25,10 @@ def date_conflicts(item: Comparison) -> Iterator[Finding]:
     if not searched or not claims or any(claim.agrees_with(date) for claim, _ in claims for date, _ in dated):
         return
     ours, row = max(claims, key=lambda claim: (claim[0].year, claim[0].month))
+    if ours.year > max(date.year for date, _ in searched) and any(
+        str(ours.year) in item.review.abstract[at].text for _, at in searched
+    ):
+        return  # the abstract gives the latest search by its year alone
     theirs, column = min(searched, key=lambda pair: abs(12 * (pair[0].year - ours.year) + pair[0].month - ours.month))
     said, meant = (
         item.review.pls[row].text[ours.start : ours.end],

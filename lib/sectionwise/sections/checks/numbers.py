@@ -2,8 +2,9 @@
 
 A summary's number is cleared if the abstract gives it, or gives what it can be worked out from. What remains is
 a conflict only if it has a counterpart: a number of the same unit that the summary's sentence does not use, and
-that stands in a twin sentence, or is a near miss in a related one, or is the review's total like ours. A number
-that the abstract simply lacks is not reported, since a summary draws on the full review.
+that stands in a twin sentence, is a near miss in a related one, belongs to the same studies or people, or is the
+review's total like ours. A number that the abstract simply lacks is not reported, since a summary draws on the
+full review.
 """
 
 import re
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, product
 
+from sectionwise.corpus.numbers import plain
 from sectionwise.corpus.quantities import Quantity, find_quantities
 from sectionwise.corpus.records import Section
 from sectionwise.corpus.words import content_stems
@@ -25,7 +27,7 @@ from sectionwise.sections.checks.arithmetic import (
 from sectionwise.sections.checks.dates import date_conflicts
 from sectionwise.sections.labels import Comparison, Finding
 
-_INCLUDING = re.compile(r"\b(?:includ|found|identifi|reviewed|me+t\b|eligible|total|involv)", re.I)
+_INCLUDING = re.compile(r"\b(?:includ|found|identifi|review|me+t\b|eligible|total|involv)", re.I)
 _PART = re.compile(
     r"\b(?:new|additional|further|more|other|ongoing|awaiting|remaining|add(?:ed|s)?|previous|original)\b|^\w+ of\b",
     re.I,
@@ -118,19 +120,25 @@ class _Numbers:
 
         studies = _studies_of(ours, self.pls[row]), _studies_of(theirs, self.abstract[column])
         same_studies = studies[0] is not None and studies[0] == studies[1]
-        if None not in studies and not same_studies and gap > 0.03:
+        other_studies = None not in studies and not same_studies and gap > 0.03
+        if other_studies or (_is_bound(ours, said) != _is_bound(theirs, meant) and gap > 0.03):
             return 0.0
 
         twins = belief >= (0.25 if likeness >= 0.5 else 0.5) and likeness >= (0.25 if shares_number else 0.4)
         same_form = bool(ours.out_of) == bool(theirs.out_of)
         only_choice = neighbours >= 1 and same_form and (rivals == 1 or (shares_number and is_close))
-        as_twin = twins and ((neighbours >= 3 and (is_small or gap <= 0.65)) or (only_choice and gap <= (0.5 if is_small else 0.4)))
-        as_near_miss = gap <= 0.06 and likeness >= 0.12 and (belief >= 0.2 or (shares_number and gap <= 0.03))
+        as_twin = twins and (
+            (neighbours >= 3 and (is_small or gap <= 0.65)) or (only_choice and gap <= (0.5 if is_small else 0.4))
+        )
+        as_near_miss = gap <= 0.06 and likeness >= 0.12 and (belief >= 0.1 or (shares_number and gap <= 0.03))
         off_by_one = ours.unit in COUNTS and abs(a - b) == 1 and is_close and rivals == 1 and belief >= 0.5
+        people = _people_of(ours, self.pls[row]), _people_of(theirs, self.abstract[column])
+        same_people = people[0] is not None and people[0] == people[1] and people[0] >= 50
+        as_anchored = (same_people or (same_studies and belief >= 0.75)) and gap <= 0.3
         totals = ours is self._pls_total(ours) and theirs is self._abstract_total(ours)
-        as_total = totals and (shares_number or (ours.unit != "people" and (is_close or ours.value <= _SMALL_COUNT)))
-        as_twin = (as_twin or (same_studies and belief >= 0.5 and gap <= 0.15)) and (ours.value > 1 or ours.unit == "time")
-        if not (as_twin or as_near_miss or off_by_one or as_total):
+        as_total = totals and (shares_number or (ours.unit != "people" and (is_close or 1 < a <= _SMALL_COUNT)))
+        as_twin = as_twin and (ours.value > 1 or ours.unit == "time")
+        if not (as_twin or as_near_miss or off_by_one or as_anchored or as_total):
             return 0.0
         return 2 + as_total + belief + likeness + neighbours / 10 - gap
 
@@ -157,6 +165,20 @@ def _studies_of(people: Quantity, sentence: list[Quantity]) -> float | None:
     """How many studies a count of people belongs to: the 5 of "5 trials (880 people)"."""
     before = [q for q in sentence if q.unit == "studies" and q.end <= people.start]
     return before[-1].value if before and people.unit == "people" else None
+
+
+def _people_of(studies: Quantity, sentence: list[Quantity]) -> float | None:
+    """How many people a count of studies holds: the 880 of "5 trials (880 people)"."""
+    after = next((q for q in sentence if q.unit in COUNTS and q.start >= studies.end), None)
+    return after.value if after and (studies.unit, after.unit) == ("studies", "people") else None
+
+
+def _is_bound(quantity: Quantity, sentence: str) -> bool:
+    """Whether it is one end of a range, which is no counterpart to an average."""
+    before, after = plain(sentence[: quantity.start])[-40:], plain(sentence[quantity.end :])
+    return bool(
+        re.search(r"(?:[\d%](?: \w+)? to |\d ?- ?|between .* and )$", before) or re.match(r" (?:to|and) \d|-\d", after)
+    )
 
 
 def _neighbours(sentence: str, quantity: Quantity) -> set[str]:

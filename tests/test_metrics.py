@@ -35,6 +35,10 @@ def test_the_bootstrap_is_paired():
     assert found == {"gain": 10, "gain_low": 10, "gain_high": 10, "p": 0.0005}
 
 
+def test_paired_systems_may_use_different_labels():
+    assert paired_difference("aabb", "aabb", "acdb", [1, 1, 2, 2])["gain"] == 50
+
+
 def test_kappa():
     assert sectionwise.cohen_kappa(["r", "r", "b", "b", None], ["r", "r", "r", "b", "b"]) == 0.5
     with pytest.raises(ValueError, match="1 and 2"):

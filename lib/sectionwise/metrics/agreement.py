@@ -50,7 +50,8 @@ def paired_difference(
     reference, documents = list(reference), list(documents)
     ours, theirs = (_confusions(reference, predicted, documents) for predicted in (first, second))
     weights = resample_weights(len(ours))
-    gain = 100 * (weights @ np.einsum("dii->d", ours - theirs)) / (weights @ ours.sum(axis=(1, 2)))
+    lead = ours.trace(axis1=1, axis2=2) - theirs.trace(axis1=1, axis2=2)
+    gain = 100 * (weights @ lead) / (weights @ ours.sum(axis=(1, 2)))
     return {**with_interval("gain", gain), "p": round((1 + int((gain[1:] <= 0).sum())) / (1 + RESAMPLES), 4)}
 
 

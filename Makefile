@@ -9,7 +9,7 @@ run: $(INSTALLED)  ## notebooks 01-06; pass options as ARGS="--data PATH"
 	$(BIN)/sectionwise run sections $(ARGS)
 
 lab: $(INSTALLED)
-	$(BIN)/jupyter lab notebooks $(ARGS)
+	$(BIN)/jupyter lab --allow-root --LabApp.default_url=/lab/tree/notebooks $(ARGS)
 
 test: $(INSTALLED)
 	$(BIN)/ruff check .

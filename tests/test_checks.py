@@ -31,7 +31,7 @@ SHARE = "Dry mouth was reported by 27.4% of participants taking orbanide."
         (TRIALS, "We included 23 studies with more than 2100 people."),
         (TRIALS, "We included 23 studies with 2200 people."),
         ("We included trials of 1100 adults and 1050 children.", "We included studies of 2150 people."),
-        ("We included five randomised and three quasi-randomised trials.", "We included eight trials."),
+        ("We included six large and two small trials.", "We included eight trials."),
         (RATIO, "Orbanide reduced the risk of vomiting by 54%."),
         (SHARE, "Dry mouth was reported by 27% of people taking orbanide."),
         (SHARE, "Dry mouth was reported by 3 in 10 people taking orbanide."),

@@ -32,6 +32,11 @@ def test_unspacing(spaced, plain):
     assert unspace(spaced) == plain
 
 
+def test_accents_score_the_same_however_they_are_encoded():
+    scores = sectionwise.score(["Ménière's disease.", "Me\u0301nie\u0300re's disease."], ["Ménière's disease."] * 2)
+    assert scores.documents.iloc[0].equals(scores.documents.iloc[1])
+
+
 def test_an_empty_prediction_scores_zero_on_overlap_and_is_counted(cli, write):
     predictions = write("It helps the heart.", "", name="p.txt")
     references = write({"lay_summary": "It helps the heart."}, {"lay_summary": "It does not."}, name="r.jsonl")

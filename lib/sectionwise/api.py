@@ -2,6 +2,7 @@
 
 import logging
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -125,8 +126,8 @@ def score(
 
 def _texts(source: TextSource, role: str) -> list[str]:
     if isinstance(source, str | os.PathLike):
-        return read_texts(Path(source).expanduser(), role)
-    return [text.strip() for text in source]
+        source = read_texts(Path(source).expanduser(), role)
+    return [unicodedata.normalize("NFC", text).strip() for text in source]
 
 
 def _labeller(weights: str | os.PathLike[str] | None, device: str) -> "Labeller":

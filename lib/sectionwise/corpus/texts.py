@@ -35,11 +35,11 @@ def read_texts(path: Path, role: str) -> list[str]:
     if path.name.lower().endswith(SUFFIXES):
         return list(_fields(path, role))
     with reading(path), xopen(path, "rt", encoding="utf-8-sig", threads=0) as lines:
-        return [line.strip() for line in lines]
+        return list(lines)
 
 
 def _fields(path: Path, role: str) -> Iterator[str]:
     for _, row in read_rows(path, _SCHEMAS[role]):
         if isinstance(row, Skipped):
             raise SectionwiseError(f"Cannot read the {role} from {row}.")
-        yield (row.text or "").strip()
+        yield row.text or ""

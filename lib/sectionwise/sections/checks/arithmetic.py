@@ -91,7 +91,7 @@ def _sums(ours: Quantity, others: Sequence[Quantity], related: Sentences, abstra
         if is_large:
             yield from map(sum, combinations(values[:8], 3))
             yield from (abs(a - b) for a, b in combinations(values[:8], 2))
-    for sentence in related:  # "five randomised and three quasi-randomised trials"
+    for sentence in related:  # "six large and two small trials"
         adjacent = (pair for pair in pairwise(sentence) if pair[1].start - pair[0].end < 30)
         yield from (a.value + b.value for a, b in adjacent if {a.unit, b.unit} == {ours.unit, None})
     parts = [q.value for q in others if q.unit in (ours.unit, None)]

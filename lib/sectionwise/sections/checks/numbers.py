@@ -37,6 +37,7 @@ _ABSOLUTE = re.compile(r"absolute|difference|\b[AS]?[RM]D\b", re.I)
 _IMAGINED = re.compile(r"\bwould\b|\b(?:of|in|per|among)(?: every)? 1,?000?\b")  # "of 1000 people, 36 would…"
 _NOT_A_TOTAL = re.compile(r"\b(?:CI|original|previous)\b")
 _SMALL_COUNT = 10
+_MOST_IN_A_SENTENCE = 100  # more is a table run into a sentence, and comparing them all would take minutes
 
 
 def number_conflicts(item: Comparison) -> Iterator[Finding]:
@@ -45,8 +46,8 @@ def number_conflicts(item: Comparison) -> Iterator[Finding]:
     yield from date_conflicts(item)
     numbers = _Numbers(
         item,
-        [find_quantities(sentence.text) for sentence in item.review.pls],
-        [find_quantities(sentence.text) for sentence in item.review.abstract],
+        [find_quantities(sentence.text)[:_MOST_IN_A_SENTENCE] for sentence in item.review.pls],
+        [find_quantities(sentence.text)[:_MOST_IN_A_SENTENCE] for sentence in item.review.abstract],
     )
     for row, label in enumerate(item.labels):
         if label.section == Section.BACKGROUND and not label.links:
@@ -91,9 +92,12 @@ class _Numbers:
     def counterpart(self, row: int, ours: Quantity) -> tuple[int, Quantity] | None:
         found = []
         for column, quantities in enumerate(self.abstract):
-            free = [q for q in quantities if comparable(ours, q) and not any(agrees(used, q) for used in self.pls[row])]
-            for theirs in free:
-                if can_contradict(ours, theirs) and (strength := self._strength(row, column, ours, theirs, len(free))):
+            if not (alike := [q for q in quantities if comparable(ours, q)]):
+                continue
+            free = [q for q in alike if not any(agrees(used, q) for used in self.pls[row])]
+            shares_number = any(agrees(a, b) for a, b in product(self.pls[row], quantities) if a.unit == b.unit)
+            for theirs in (q for q in free if can_contradict(ours, q)):
+                if strength := self._strength(row, column, ours, theirs, len(free), shares_number):
                     found.append((strength, column, theirs))
         return max(found, key=lambda candidate: candidate[0])[1:] if found else None
 
@@ -107,15 +111,15 @@ class _Numbers:
         is_absolute = _ABSOLUTE.search(f"{said} {self.item.review.abstract[column].text}")
         return (column, effects[0]) if [q.unit for q in effects] == ["ratio"] and not is_absolute else None
 
-    def _strength(self, row: int, column: int, ours: Quantity, theirs: Quantity, rivals: int) -> float:
+    def _strength(
+        self, row: int, column: int, ours: Quantity, theirs: Quantity, rivals: int, shares_number: bool
+    ) -> float:
         """Zero unless the two numbers are meant to be the same one."""
         a, b = ours.value * ours.scale, theirs.value * theirs.scale
         gap = abs(a - b) / max(a, b, 1e-9)
         belief, likeness = float(self.item.belief[row, column]), float(self.item.likeness[row, column])
         said, meant = self.item.review.pls[row].text, self.item.review.abstract[column].text
         neighbours = len(_neighbours(said, ours) & _neighbours(meant, theirs))
-        pairs = product(self.pls[row], self.abstract[column])
-        shares_number = any(agrees(q, other) for q, other in pairs if q.unit == other.unit)
         is_small, is_close = ours.unit in COUNTS and max(a, b) <= _SMALL_COUNT, gap <= 0.25
 
         studies = _studies_of(ours, self.pls[row]), _studies_of(theirs, self.abstract[column])
@@ -127,9 +131,9 @@ class _Numbers:
         twins = belief >= (0.25 if likeness >= 0.5 else 0.5) and likeness >= (0.25 if shares_number else 0.4)
         same_form = bool(ours.out_of) == bool(theirs.out_of)
         only_choice = neighbours >= 1 and same_form and (rivals == 1 or (shares_number and is_close))
-        as_twin = twins and (
-            (neighbours >= 3 and (is_small or gap <= 0.65)) or (only_choice and gap <= (0.5 if is_small else 0.4))
-        )
+        same_phrase = neighbours >= 3 and (is_small or gap <= 0.65)
+        same_place = same_phrase or (only_choice and gap <= (0.5 if is_small else 0.4))
+        as_twin = twins and same_place and (ours.value > 1 or ours.unit == "time")  # "one study" is seldom a count
         as_near_miss = gap <= 0.06 and likeness >= 0.12 and (belief >= 0.1 or (shares_number and gap <= 0.03))
         off_by_one = ours.unit in COUNTS and abs(a - b) == 1 and is_close and rivals == 1 and belief >= 0.5
         people = _people_of(ours, self.pls[row]), _people_of(theirs, self.abstract[column])
@@ -137,7 +141,6 @@ class _Numbers:
         as_anchored = (same_people or (same_studies and belief >= 0.75)) and gap <= 0.3
         totals = ours is self._pls_total(ours) and theirs is self._abstract_total(ours)
         as_total = totals and (shares_number or (ours.unit != "people" and (is_close or 1 < a <= _SMALL_COUNT)))
-        as_twin = as_twin and (ours.value > 1 or ours.unit == "time")
         if not (as_twin or as_near_miss or off_by_one or as_anchored or as_total):
             return 0.0
         return 2 + as_total + belief + likeness + neighbours / 10 - gap

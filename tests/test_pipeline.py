@@ -75,7 +75,7 @@ def run_stages(run, data, method):
     alignment.train_aligners(run), alignment.link_corpus(run), alignment.score_links(run)
     classifiers.tuned_rates(run, classifiers.train_classifiers(run)), joint.train_joint(run)
     predictions.predict(run)
-    for name in vars(tables):
+    for name in dir(tables):
         if name.endswith("_table") and name != "read_table":
             getattr(tables, name)(run)
     examples.invented_example(run)

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 from pydantic import BaseModel, ValidationError, model_validator
 from xopen import xopen
@@ -33,17 +33,18 @@ R = TypeVar("R", bound=Row)
 
 def read_rows(path: Path, schema: type[R]) -> Iterator[tuple[int, R | Skipped]]:
     """Yield each line's number with its row, or with the reason why it is not one."""
-    with reading(path), xopen(path, "rt", encoding="utf-8-sig", errors="surrogateescape", threads=0) as lines:
+    with open_text(path, errors="surrogateescape") as lines:
         for number, line in enumerate(lines, 1):
             if line.strip():
                 yield number, _parse(line, schema, place(path, number))
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Turn a failure to read a file into a one-line error."""
+def open_text(path: Path, errors: str = "strict") -> Iterator[TextIO]:
+    """Open UTF-8 text, compressed or not. A failure to read it becomes a one-line error."""
     try:
-        yield
+        with xopen(path, "rt", encoding="utf-8-sig", errors=errors, threads=0) as file:
+            yield file
     except UnicodeDecodeError as error:
         raise SectionwiseError(f"{path} is not UTF-8 text: save it as UTF-8.") from error
     except FileNotFoundError as error:

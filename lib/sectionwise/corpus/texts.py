@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import AliasChoices, Field
-from xopen import xopen
 
-from sectionwise.corpus.jsonl import SUFFIXES, Row, read_rows, reading
+from sectionwise.corpus.jsonl import SUFFIXES, Row, open_text, read_rows
 from sectionwise.corpus.records import Skipped
 from sectionwise.errors import SectionwiseError
 
@@ -34,7 +33,7 @@ def read_texts(path: Path, role: str) -> list[str]:
     """An empty line is an empty text, and a bad record is an error: skipping either would shift all the rest."""
     if path.name.lower().endswith(SUFFIXES):
         return list(_fields(path, role))
-    with reading(path), xopen(path, "rt", encoding="utf-8-sig", threads=0) as lines:
+    with open_text(path) as lines:
         return list(lines)
 
 

@@ -6,12 +6,11 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sectionwise.corpus.records import SECTION_NAMES, Review
+from sectionwise.corpus.records import SECTION_NAMES, Review, Section
 from sectionwise.errors import UsageError
 from sectionwise.runtime.embeddings import Embedder
 from sectionwise.runtime.files import value_hash
@@ -23,6 +22,7 @@ from sectionwise.sections.checks.template import follows_template, has_key_messa
 from sectionwise.sections.classifier import Classifier, classifier_example
 from sectionwise.sections.joint import JointLabeller
 from sectionwise.sections.labeller import WEIGHTS, Labeller
+from sectionwise.sections.labels import Label
 from sectionwise.sections.llm import GUIDELINES, ask_sections
 from sectionwise.sections.stages.alignment import LINKS, load_links
 from sectionwise.sections.stages.classifiers import CLASSIFIERS
@@ -53,23 +53,24 @@ def _predictions(run: Run) -> pd.DataFrame:
     ]
     frame = pd.DataFrame(rows, columns=["id", "split", "sentence", "reference", *kinds])
 
-    def labelled(
-        method: str, change: Callable[[Review], Review] = lambda review: review, field: str = "section"
-    ) -> list[Any]:
-        found = run.labeller.label([change(review) for review in reviews], method)
-        return [getattr(label, field) for item in found for label in item.labels]
+    def labels(method: str, some: Sequence[Review] = reviews) -> list[Label]:
+        return [label for item in run.labeller.label(some, method) for label in item.labels]
 
+    def sections(method: str, some: Sequence[Review] = reviews) -> list[Section]:
+        return [label.section for label in labels(method, some)]
+
+    joint = labels("joint")
     frame["reference second"] = [s for review in reviews for s in corpus.references[review.id].second_sections]
     frame["step 1"] = [section for review in reviews for section in link_sections(review, links[review.id])]
-    frame["step 2"] = labelled("classifier")
+    frame["step 2"] = sections("classifier")
     frame["two-step"] = frame["step 1"].fillna(frame["step 2"])
-    frame["two-step, all of train"] = labelled("two-step")
-    frame["joint"] = labelled("joint")
-    frame["joint confidence"] = labelled("joint", field="confidence")
-    frame["joint second"] = labelled("joint", field="second_section")
-    frame["joint, no headings"] = labelled("joint", _without_headings)
-    frame["joint, no abstract"] = labelled("joint", lambda review: replace(review, abstract=()))
-    frame["joint, bare sentences"] = labelled("joint", _bare)
+    frame["two-step, all of train"] = sections("two-step")
+    frame["joint"] = [label.section for label in joint]
+    frame["joint confidence"] = [label.confidence for label in joint]
+    frame["joint second"] = [label.second_section for label in joint]
+    frame["joint, no headings"] = sections("joint", [_without_headings(review) for review in reviews])
+    frame["joint, no abstract"] = sections("joint", [replace(review, abstract=()) for review in reviews])
+    frame["joint, bare sentences"] = sections("joint", [_bare(review) for review in reviews])
     if run.can_train:
         summaries = [classifier_example(item.pls) for item in run.embed(reviews)]
         for name, file in CLASSIFIERS.items():

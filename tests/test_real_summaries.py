@@ -7,9 +7,11 @@ import pytest
 
 import sectionwise
 from sectionwise.cli import main
+from sectionwise.corpus.sentences import split_sentences
 from sectionwise.runtime.adapters import Card, save_adapter
 from sectionwise.runtime.files import packaged
 from sectionwise.runtime.hub import fetch_model
+from sectionwise.summaries.beams.decoder import TreeDecoder
 from sectionwise.summaries.decoders import FastDecoder, ReferenceDecoder
 from sectionwise.summaries.generator import Generator
 from sectionwise.summaries.generator_training import train_generator
@@ -43,6 +45,12 @@ def test_ctranslate2_agrees_with_transformers_on_a_shipped_generator(article, tm
     request = replace(generator.request([article.abstract], "greedy", "plos"), each=4)
     fast = FastDecoder(generator.tuned, "cpu", precision="float32", cache=tmp_path)(request)
     assert fast[0][0] == ReferenceDecoder(generator.tuned, "cpu")(request)[0][0]
+
+
+def test_the_tree_decoder_gives_transformers_beams_on_a_shipped_generator(article):
+    generator = Generator(packaged("weights") / "generator-plos-introduction.safetensors", "cpu", strength=0.7)
+    request = generator.request(split_sentences(article.abstract), "gaps", "plos")
+    assert TreeDecoder(generator.tuned, exact=True)([request]) == [ReferenceDecoder(generator.tuned, "cpu")(request)]
 
 
 def test_the_paper_preset_at_full_size(article, tmp_path):

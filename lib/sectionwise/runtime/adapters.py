@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
@@ -12,6 +13,7 @@ from sectionwise.errors import SectionwiseError
 from sectionwise.runtime.hub import ModelFiles, quiet_transformers
 
 FORMAT = 1
+_LOADING = Lock()  # transformers loads no two models at once
 
 
 @dataclass(frozen=True)
@@ -60,13 +62,14 @@ def adapt(model: Any, lora: Lora | None, start: Path | None = None) -> Any:
 
 def load_tuned(base: ModelFiles, path: Path | None, strength: float = 1) -> Any:
     """A base model in fp32, with the file's changes folded in. `strength` scales those of a LoRA adapter."""
-    import torch
-    from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM
+    with _LOADING:
+        import torch
+        from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM
 
-    quiet_transformers()
-    kind = AutoModelForSeq2SeqLM if AutoConfig.from_pretrained(base.folder).is_encoder_decoder else AutoModel
-    model, lora = kind.from_pretrained(base.folder, dtype=torch.float32), path and read_card(path).lora
-    model = adapt(model, lora or None, path)
+        quiet_transformers()
+        kind = AutoModelForSeq2SeqLM if AutoConfig.from_pretrained(base.folder).is_encoder_decoder else AutoModel
+        model, lora = kind.from_pretrained(base.folder, dtype=torch.float32), path and read_card(path).lora
+        model = adapt(model, lora or None, path)
     if lora:
         for layer in model.modules():
             if hasattr(layer, "scale_layer"):

@@ -25,7 +25,7 @@ def converted(
     parent = cache or user_cache() / "ctranslate2"
     folder, partial = parent / name, parent / f"{name}.partial"
     parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(parent / "converting.lock"):  # one at a time, since transformers loads no two models at once
+    with FileLock(parent / "converting.lock"):
         if not folder.exists():
             from ctranslate2.converters import TransformersConverter
 

@@ -1,7 +1,6 @@
 """The benchmarks of candidate generation and the combination search."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,10 +10,9 @@ import pandas as pd
 
 from sectionwise.metrics.rouge import rouge
 from sectionwise.runtime.batches import GPU_TOKENS
-from sectionwise.runtime.device import count_cores
 from sectionwise.speed.measuring import measure, row, timed
 from sectionwise.summaries.combination import Ranked, all_combinations, join
-from sectionwise.summaries.decoders import FastDecoder, ReferenceDecoder
+from sectionwise.summaries.decoders import ReferenceDecoder
 from sectionwise.summaries.generator import Generator
 from sectionwise.summaries.stages.candidates import candidate_rouge, decoding_used
 from sectionwise.summaries.stages.generators import segments_used
@@ -22,6 +20,7 @@ from sectionwise.summaries.stages.prepared import Prepared
 from sectionwise.summaries.stages.reranking import ranked_articles, rankers_used
 from sectionwise.summaries.stages.run import Run
 from sectionwise.summaries.stages.search import combination_means, combination_scores
+from sectionwise.summaries.stages.writing import on_threads
 from sectionwise.summaries.summariser import generator_file
 
 
@@ -30,7 +29,7 @@ def candidates(run: Run, most: int) -> dict[str, object]:
     segment, journal = segments_used(run)[0], run.journals[-1]
     articles = [article for article in run.split(journal, "val") if article.segments[segment].sentences][:most]
     job = run.model(generator_file(journal, segment)), articles, segment, *decoding_used(run), run.device
-    ours, peer = (measure(_generate, *job, fast) for fast in (True, False))
+    ours, peer = (measure(_generate, *job, side) for side in (True, False))
     first, second = (
         float(np.mean([candidate_rouge(*pair)[:, 0].max() for pair in zip(articles, side.result, strict=True)]))
         for side in (ours, peer)
@@ -39,15 +38,17 @@ def candidates(run: Run, most: int) -> dict[str, object]:
 
 
 def _generate(
-    model: Path, articles: list[Prepared], segment: str, strategy: str, strength: float, device: str, fast: bool
+    model: Path, articles: list[Prepared], segment: str, strategy: str, strength: float, device: str, ours: bool
 ) -> tuple[Any, float]:
     generator = Generator(model, device, strength=strength)
-    tuned = generator.tuned
-    generator.decoder = FastDecoder(tuned, device) if fast else ReferenceDecoder(tuned, device, budget=GPU_TOKENS)
     requests = [generator.request(one.segments[segment].sentences, strategy, one.journal) for one in articles]
-    generator.write(replace(requests[0], least=1, most=2))
-    with ThreadPoolExecutor(count_cores() if fast else 1) as pool:
-        return timed(lambda: list(pool.map(generator.write, requests)))
+    warm_up = replace(requests[0], least=1, most=2)
+    if ours:
+        generator.write(warm_up)
+        return timed(lambda: list(on_threads(generator, requests)))
+    peer = ReferenceDecoder(generator.tuned, device, budget=GPU_TOKENS)
+    peer(warm_up)
+    return timed(lambda: [generator.texts(request, peer(request)) for request in requests])
 
 
 def search(run: Run, most: int) -> dict[str, object]:

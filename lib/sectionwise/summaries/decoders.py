@@ -19,6 +19,8 @@ from sectionwise.summaries.vocabulary import Vocabulary
 NO_REPEAT = 5
 _TOP_K, _TEMPERATURE, _SEED = 10, 0.8, 0
 
+Decoded = list[list[list[int]]]  # for each source, each output's tokens, with the end token if there was one
+
 
 @dataclass(frozen=True)
 class Request:
@@ -44,7 +46,7 @@ class Tuned:
 
 
 class FastDecoder:
-    """On a CPU, each core serves one request. The result is the tokens written, with the end token if there was one."""
+    """On a CPU, each core serves one request."""
 
     def __init__(self, tuned: Tuned, device: str, *, precision: str = "", cache: Path | None = None) -> None:
         keep_freed_memory()
@@ -62,7 +64,7 @@ class FastDecoder:
         self._place = {"device": "cuda", "device_index": int(index or 0)} if kind == "cuda" else {}
         self._translator = self._load(1 if kind == "cuda" else count_cores())
 
-    def __call__(self, request: Request) -> list[list[list[int]]]:
+    def __call__(self, request: Request) -> Decoded:
         import ctranslate2
 
         tokens, translator = self._vocabulary.tokens, self._translator
@@ -113,7 +115,7 @@ class ReferenceDecoder:
         # A checkpoint's own settings, such as bart-large-cnn's length penalty, would make the engines differ.
         self._model.generation_config = GenerationConfig(**{name: getattr(self._model.config, name) for name in names})
 
-    def __call__(self, request: Request) -> list[list[list[int]]]:
+    def __call__(self, request: Request) -> Decoded:
         import torch
         from torch.nn.utils.rnn import pad_sequence
         from transformers import RepetitionPenaltyLogitsProcessor
@@ -133,7 +135,7 @@ class ReferenceDecoder:
             search = {"do_sample": True, "top_k": _TOP_K, "temperature": _TEMPERATURE}
         end, device = config.eos_token_id, str(model.device)
 
-        def generate(sources: Sequence[Sequence[int]]) -> list[list[list[int]]]:
+        def generate(sources: Sequence[Sequence[int]]) -> Decoded:
             ids = pad_sequence([torch.tensor(one) for one in sources], True, config.pad_token_id).to(device)
             rows = model.generate(
                 ids,

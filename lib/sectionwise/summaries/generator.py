@@ -4,8 +4,11 @@ Sixteen beams of one search are near copies, and leave a re-ranker little to cho
 shown four views of the segment, and give four beams for each. The first view is always the segment as it stands.
 """
 
+import json
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
@@ -14,13 +17,14 @@ from sectionwise.errors import UsageError
 from sectionwise.runtime.adapters import read_card
 from sectionwise.runtime.device import pick_engine
 from sectionwise.runtime.hub import fetch_model
-from sectionwise.summaries.decoders import FastDecoder, ReferenceDecoder, Request, Tuned
+from sectionwise.summaries.decoders import Decoded, FastDecoder, ReferenceDecoder, Request, Tuned
 from sectionwise.summaries.segments import head
 from sectionwise.summaries.vocabulary import Vocabulary
 
 CANDIDATES = 16
 STRATEGIES = ("beams", "sampling", "gaps")
 _VIEWS = 4
+_GROUP = 4  # requests that one core decodes in step
 _LEAST, _MOST = 0.85, 1.15  # of the usual length of the targets that the generator learnt from
 # Beam search says the same thing over and over in eLife's long summaries. A higher penalty makes the model invent.
 _PENALTY = {"elife": 1.15, "plos": 1.05}
@@ -38,16 +42,8 @@ class Generator:
         base = fetch_model(self.card.base)
         self.vocabulary = Vocabulary(base)
         self.tuned = Tuned(base, path, strength, self.vocabulary, self.card.use["common_tokens"])
-        self._device, self._cache = device, cache
-        self.decoder: FastDecoder | ReferenceDecoder | None = None
+        self.device, self._cache = device, cache
         self._loading = Lock()
-
-    def decode(self, request: Request) -> list[list[list[int]]]:
-        with self._loading:
-            if self.decoder is None:
-                parts, fast = (self.tuned, self._device), self.engine == "fast"
-                self.decoder = FastDecoder(*parts, cache=self._cache) if fast else ReferenceDecoder(*parts)
-        return self.decoder(request)
 
     def request(self, sentences: Sequence[str], strategy: str, journal: str) -> Request:
         """`strategy` is one of `STRATEGIES`, or `greedy` for a single text."""
@@ -59,9 +55,45 @@ class Generator:
         return Request(sources, each, least, min(int(_MOST * usual), 1020), _PENALTY[journal], strategy == "sampling")
 
     def write(self, request: Request) -> list[str]:
-        end = request.sources[0][-1]
-        outputs = [ids for beams in self.decode(request) for ids in beams]
+        return self.write_group([request])[0]
+
+    def write_group(self, requests: Sequence[Request]) -> list[list[str]]:
+        """Each request gets what it would get alone."""
+        if self._in_step(requests):
+            with self._loading:
+                together = self._tree_decoder
+            return list(map(self.texts, requests, together(requests)))
+        with self._loading:
+            decode = self._decoder
+        return [self.texts(request, decode(request)) for request in requests]
+
+    def group_size(self, requests: Sequence[Request], workers: int = 1) -> int:
+        """How many to give `write_group` at once, leaving no worker idle."""
+        return min(_GROUP, math.ceil(len(requests) / workers)) if self._in_step(requests) else 1
+
+    def texts(self, request: Request, decoded: Decoded) -> list[str]:
+        end, outputs = request.sources[0][-1], (ids for beams in decoded for ids in beams)
         return [whole_sentences(self.vocabulary.decode(ids), finished=ids[-1:] == [end]) for ids in outputs]
+
+    def _in_step(self, requests: Sequence[Request]) -> bool:
+        """Whether these are beam searches of one width, and the tree decoder can run them."""
+        widths = {1 if request.sample else request.each for request in requests}
+        if len(widths) != 1 or widths == {1} or (self.engine, self.device) != ("fast", "cpu"):
+            return False
+        from sectionwise.runtime.int8 import has_int8
+
+        return has_int8() and json.loads((self.tuned.base.folder / "config.json").read_bytes())["model_type"] == "bart"
+
+    @cached_property
+    def _tree_decoder(self) -> Callable[[Sequence[Request]], list[Decoded]]:
+        from sectionwise.summaries.beams.decoder import TreeDecoder
+
+        return TreeDecoder(self.tuned)
+
+    @cached_property
+    def _decoder(self) -> Callable[[Request], Decoded]:
+        parts = self.tuned, self.device
+        return FastDecoder(*parts, cache=self._cache) if self.engine == "fast" else ReferenceDecoder(*parts)
 
 
 def views(sentences: Sequence[str], strategy: str) -> list[Sequence[str]]:

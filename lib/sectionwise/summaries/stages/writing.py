@@ -53,22 +53,27 @@ def write_each(run: Run, generator: Generator, requests: Sequence[Request]) -> l
     paths = [folder / f"{value_hash(asdict(request))[:24]}.json" for request in requests]
     todo = {path: request for path, request in zip(paths, requests, strict=True) if not path.exists()}
 
-    written = (_on_ray if run.ray and todo else _on_threads)(run, generator, list(todo.values()))
+    left = list(todo.values())
+    written = _on_ray(run, generator, left) if run.ray and left else on_threads(generator, left)
     with closing(written):
         for texts, path in zip(tqdm(written, model.stem, len(todo), delay=3, mininterval=10), todo, strict=True):
             write_text(path, json.dumps(texts))
     return [json.loads(path.read_bytes()) for path in paths]
 
 
-def _on_threads(run: Run, generator: Generator, requests: Sequence[Request]) -> abc.Generator[list[str], None, None]:
-    pool = ThreadPoolExecutor(count_cores() if (run.device, run.engine) == ("cpu", "fast") else 1)
+def on_threads(generator: Generator, requests: Sequence[Request]) -> abc.Generator[list[str], None, None]:
+    workers = count_cores() if (generator.device, generator.engine) == ("cpu", "fast") else 1
+    pool, size = ThreadPoolExecutor(workers), generator.group_size(requests, workers)
     try:
-        yield from pool.map(generator.write, requests)
+        for group in pool.map(
+            generator.write_group, (requests[at : at + size] for at in range(0, len(requests), size))
+        ):
+            yield from group
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _on_ray(run: Run, generator: Generator, requests: Sequence[Request]) -> abc.Generator[list[str], None, None]:
     load = partial(Generator, generator.tuned.adapter, run.device, strength=generator.tuned.strength, engine=run.engine)
-    theirs = Lazy(load)
-    yield from in_batches(lambda batch: map(theirs.value.write, batch), requests, 1, ray=run.ray, device=run.device)
+    theirs, size = Lazy(load), generator.group_size(requests)
+    yield from in_batches(lambda batch: theirs.value.write_group(batch), requests, size, ray=run.ray, device=run.device)

@@ -29,8 +29,13 @@ class BiLSTM(nn.Module):
 
     def forward(self, steps: Tensor, mask: Tensor) -> Tensor:
         at = torch.arange(mask.shape[1], device=mask.device)
-        mirror = torch.where(mask, mask.sum(dim=1, keepdim=True) - 1 - at, at)[:, :, None]
-        backwards = self.back(steps.take_along_dim(mirror, dim=1))[0].take_along_dim(mirror, dim=1)
+        mirror = torch.where(mask, mask.sum(dim=1, keepdim=True) - 1 - at, at)
+        rows = (mirror + mask.shape[1] * torch.arange(len(mask), device=mask.device)[:, None]).flatten()
+
+        def mirrored(states: Tensor) -> Tensor:  # whole rows are copied, where a gather would index every number
+            return states.flatten(0, 1).index_select(0, rows).view(states.shape)
+
+        backwards = mirrored(self.back(mirrored(steps))[0])
         return torch.cat([self.ahead(steps)[0], backwards], dim=2)
 
 

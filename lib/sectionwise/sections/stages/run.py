@@ -28,7 +28,7 @@ class Run:
         self, workspace: str | Path = "", *, preset: str = "small", device: str = "auto", seed: int = 0
     ) -> None:
         self.workspace = Workspace(workspace)
-        self.preset_name, self.preset = preset, get_preset(preset)
+        self.preset = get_preset(preset)
         self.device, self.seed = pick_device(device), seed
 
     @cached_property

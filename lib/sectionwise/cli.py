@@ -253,7 +253,7 @@ def _run(
             "3": publishing.publish_speed,
         }
         by_digit.get(found[0].name[0], publishing.publish)(workspace, Path.cwd())
-        print("Updated data/results, figures and the shipped weights.")
+        print("Published to this checkout: git status lists what changed.")
     print(f"The results are in {workspace.root}")
     contents = {
         "notebooks": "the executed notebooks",

@@ -3,9 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from sectionwise.report.palette import COLOURS
 from sectionwise.report.plots import panels
-
-_COLOURS = ("#0072B2", "#E69F00", "#009E73")
 
 
 def plot_scaling(table: pd.DataFrame) -> Figure | None:
@@ -14,7 +13,7 @@ def plot_scaling(table: pd.DataFrame) -> Figure | None:
         return None
     figure, each = panels(2, 4.6, 3.2)
     for axes, (column, label) in zip(each, {"seconds": "Seconds", "peak_mb": "Peak memory (MB)"}.items(), strict=True):
-        for colour, (name, rows) in zip(_COLOURS, table.groupby("command", sort=False), strict=False):
+        for colour, (name, rows) in zip(COLOURS.values(), table.groupby("command", sort=False), strict=False):
             sizes = " and ".join(map(str, rows["records"]))
             axes.plot(["Usual input", "Ten times"], rows[column], "o-", color=colour, label=f"{name}, {sizes} records")
         axes.set(ylabel=label, xlim=(-0.2, 1.2), ylim=(0, None))

@@ -7,6 +7,7 @@ from typing import Any
 from filelock import FileLock
 
 from sectionwise.runtime.adapters import load_tuned
+from sectionwise.runtime.device import allow_avx512
 from sectionwise.runtime.files import file_hash, user_cache
 from sectionwise.runtime.hub import ModelFiles, quiet_transformers
 
@@ -21,6 +22,7 @@ def converted(
     finish: Callable[[Path], object] | None = None,
 ) -> Path:
     """CTranslate2 loads no adapter, so one is merged in first. `finish` may add files to the new folder."""
+    allow_avx512()
     name = "-".join([model.revision, *([file_hash(adapter)[:16], f"{strength:g}"] if adapter else []), precision])
     parent = cache or user_cache() / "ctranslate2"
     folder, partial = parent / name, parent / f"{name}.partial"

@@ -80,8 +80,16 @@ def keep_freed_memory() -> None:
             ctypes.CDLL(None).mallopt(option, size)
 
 
+def allow_avx512() -> None:
+    """CTranslate2's own kernels stop at AVX2 unless it is told otherwise before its first model loads."""
+    import torch
+
+    if torch.backends.cpu.get_cpu_capability() == "AVX512":
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+
+
 def pick_engine(engine: str, device: str) -> str:
-    """`auto` is CTranslate2 (`fast`) on a CPU, and PyTorch (`reference`) elsewhere."""
+    """`auto` is `fast` (int8) on a CPU, and `reference` (the model as transformers runs it) elsewhere."""
     if engine not in ("auto", "fast", "reference"):
         raise UsageError(f"Unknown engine {engine!r}: use auto, fast or reference.")
     return engine if engine != "auto" else "fast" if device == "cpu" else "reference"

@@ -13,7 +13,7 @@ from sectionwise.runtime.conversion import converted
 from sectionwise.runtime.device import count_cores, gpu_precision
 from sectionwise.runtime.hub import ModelFiles, quiet_transformers
 
-_BATCH_TOKENS, _REFERENCE_TOKENS = 384, 1024
+_BATCH_TOKENS, _REFERENCE_TOKENS = 192, 1024
 
 
 class ReferenceEngine:

@@ -42,10 +42,10 @@ class Bench:
             raise UsageError("The parameters reviews and articles must be at least 1.")
         jobs: dict[str, Callable[[], dict[str, object]]] = {
             "label": partial(sections.labelling, self.reviews, reviews),
-            "alignment": partial(sections.alignment, self.reviews, max(reviews // 64, 1), pair_model),
+            "alignment": partial(sections.alignment, self.reviews, max(reviews // 20, 1), pair_model),
             "candidates": partial(summaries.candidates, self.articles, articles),
             "classifier": partial(sections.classifier_training, self.reviews),
-            "search": partial(summaries.search, self.articles, 2 * articles),
+            "search": partial(summaries.search, self.articles, articles),
         }
 
         def rows(step: str) -> list[dict[str, object]]:

@@ -1,4 +1,4 @@
-"""Two engines that decode with a fine-tuned BART: CTranslate2 for speed, and transformers as the reference.
+"""Decoding with a fine-tuned BART: in transformers as the reference, and in CTranslate2 where `beams` cannot.
 
 A request holds the views of one segment and nothing else, so no text depends on what it is run with.
 """

@@ -12,7 +12,7 @@ from sectionwise.summaries.generator import Generator
 from sectionwise.summaries.stages.run import Run
 from sectionwise.summaries.stages.writing import on_threads
 
-needs_int8 = pytest.mark.skipif(not int8.has_int8(), reason="this CPU has no AVX-512 VNNI")
+needs_int8 = pytest.mark.skipif(not int8.has_int8(), reason="this CPU has no AVX2")
 
 
 @pytest.fixture
@@ -62,3 +62,9 @@ def test_an_int8_layer_is_close_for_rows_of_any_scale():
     rows *= torch.tensor([[0.0], [0.01], [1.0], [1000.0]])
     found, exact = int8.Int8Linear(layer.weight, layer.bias)(rows), layer(rows)
     assert ((found - exact).norm(dim=1) <= 0.02 * (exact - layer.bias).norm(dim=1)).all()
+
+
+@needs_int8
+def test_an_int8_layer_does_not_overflow_on_its_largest_products():
+    found = int8.Int8Linear(torch.ones(16, 256), torch.zeros(16))(torch.ones(4, 256))
+    assert found.flatten().tolist() == pytest.approx([256] * 64)

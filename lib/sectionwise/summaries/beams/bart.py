@@ -15,13 +15,13 @@ Layer = Callable[[Tensor], Tensor]
 
 
 class Bart:
-    """It multiplies in int8 and keeps keys and values in fp16, unless it is `exact`. `model` is taken apart."""
+    """It multiplies in int8, unless it is `exact`. `model` is taken apart."""
 
     def __init__(self, model: Any, *, exact: bool = False) -> None:
         self.config, self._exact = model.config, exact
         self._encoder, self._decoder = model.model.encoder, model.model.decoder
         self._output = model.lm_head.weight, model.final_logits_bias[0]
-        self._stored = torch.float32 if exact else torch.float16
+        self._stored = torch.float16 if _attends_faster_in_fp16() and not exact else torch.float32
         for layer in (*self._encoder.layers, *self._decoder.layers):
             layer.project = self._take(layer.self_attn, "q_proj", "k_proj", "v_proj")
             layer.merge = self._take(layer.self_attn, "out_proj")
@@ -72,6 +72,11 @@ class Bart:
 
     def _linear(self, weight: Tensor, bias: Tensor) -> Layer:
         return partial(linear, weight=weight, bias=bias) if self._exact else Int8Linear(weight, bias)
+
+
+def _attends_faster_in_fp16() -> bool:
+    """Half the bytes are read at each step. But with AVX2 alone, PyTorch's fp16 attention is several times as slow."""
+    return torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def _embedded(stack: Any, tokens: Tensor, positions: Tensor | int) -> Tensor:

@@ -12,7 +12,8 @@ class Int8Linear:
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         whole, scale = _rounded(weight.detach(), _largest_weight())
         packed, zeros = torch.ops.onednn.qlinear_prepack(whole, None), torch.zeros(len(whole), dtype=torch.long)
-        self._arguments = 1.0, _ZERO, packed, scale[:, 0], zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        no_activation: tuple[str, list[float], str] = "none", [], ""
+        self._arguments = 1.0, _ZERO, packed, scale[:, 0], zeros, None, 1.0, 0, torch.float32, *no_activation
         self._bias = bias.detach().clone()
 
     def __call__(self, rows: Tensor) -> Tensor:

@@ -29,7 +29,8 @@ LETTERED = frozenset(
     "class protein toxin kappa amphotericin cyclosporin cyclosporine".split()
 )
 
-_CANDIDATE = re.compile(r"""[.?!]["'’”)\]]*(?=\s)|(?<=[a-z\d)%]{2})[.?](?=(?:[A-Z][a-z]+|A),?\s)""")
+# The mark comes first, before the look back, so that `re` can skip from one mark to the next.
+_CANDIDATE = re.compile(r"""[.?!](?:["'’”)\]]*(?=\s)|(?<=[a-z\d)%]{2}[.?])(?=(?:[A-Z][a-z]+|A),?\s))""")
 _NEXT_WORD = re.compile(r"""\s*(["'‘“(\[]*)(\S{0,40})""")
 _LIST_MARK = re.compile(r"\W*(?:\d{1,2}|[A-Za-z]|[ivx]{1,4})\)?")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")

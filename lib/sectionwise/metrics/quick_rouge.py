@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 from rouge_score.tokenizers import DefaultTokenizer
 
@@ -38,9 +39,9 @@ class QuickRouge:
         in_order = Counter(self._words[at] for at in set().union(*(hits for _, hits in aligned)))
         total = len(words) + len(self._words)
         return (
-            _f1((unigrams & self._unigrams).total(), total),
-            _f1((bigrams & self._bigrams).total(), bigrams.total() + self._bigrams.total()),
-            _f1((in_order & unigrams).total(), total),
+            _f1(_shared(unigrams, self._unigrams), total),
+            _f1(_shared(bigrams, self._bigrams), bigrams.total() + self._bigrams.total()),
+            _f1(_shared(in_order, unigrams), total),
         )
 
     def _aligned(self, sentence: str) -> tuple[list[str], set[int]]:
@@ -77,6 +78,10 @@ def _common(theirs: list[str], places: dict[str, int], ours: list[str]) -> list[
         else:
             j -= 1
     return found
+
+
+def _shared(ours: Counter[Any], theirs: Counter[Any]) -> int:
+    return sum(min(ours[gram], theirs[gram]) for gram in ours.keys() & theirs.keys())
 
 
 def _f1(hits: int, total: int) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -38,7 +39,7 @@ def search_combinations(run: Run) -> pd.DataFrame:
 def combination_scores(articles: Sequence[Prepared], ranked: Sequence[Ranked], names: Sequence[str]) -> pd.DataFrame:
     rows = []
     for article, order in zip(tqdm(articles, "Combinations", delay=3, mininterval=10), ranked, strict=True):
-        rouge = QuickRouge(article.reference)
+        rouge = cache(QuickRouge(article.reference).__call__)  # re-rankers often agree, so many joins are one text
         rows += [(name, article.journal, len((text := join(name, order)).split()), *rouge(text)) for name in names]
     return pd.DataFrame(rows, columns=["combination", "journal", "words", *KINDS])
 

@@ -15,13 +15,13 @@ Layer = Callable[[Tensor], Tensor]
 
 
 class Bart:
-    """It multiplies in int8, unless it is `exact`. `model` is taken apart."""
+    """It multiplies in int8 and keeps keys and values in 16 bits, unless it is `exact`. `model` is taken apart."""
 
     def __init__(self, model: Any, *, exact: bool = False) -> None:
         self.config, self._exact = model.config, exact
         self._encoder, self._decoder = model.model.encoder, model.model.decoder
         self._output = model.lm_head.weight, model.final_logits_bias[0]
-        self._stored = torch.float16 if _attends_faster_in_fp16() and not exact else torch.float32
+        self._stored = torch.float32 if exact else _half_precision()
         for layer in (*self._encoder.layers, *self._decoder.layers):
             layer.project = self._take(layer.self_attn, "q_proj", "k_proj", "v_proj")
             layer.merge = self._take(layer.self_attn, "out_proj")
@@ -74,9 +74,9 @@ class Bart:
         return partial(linear, weight=weight, bias=bias) if self._exact else Int8Linear(weight, bias)
 
 
-def _attends_faster_in_fp16() -> bool:
-    """Half the bytes are read at each step. But with AVX2 alone, PyTorch's fp16 attention is several times as slow."""
-    return torch.backends.cpu.get_cpu_capability() == "AVX512"
+def _half_precision() -> torch.dtype:
+    """With AVX2 alone, PyTorch's attention is twice as fast in bf16 as in fp32, but slower in fp16."""
+    return torch.float16 if torch.backends.cpu.get_cpu_capability() == "AVX512" else torch.bfloat16
 
 
 def _embedded(stack: Any, tokens: Tensor, positions: Tensor | int) -> Tensor:

@@ -42,8 +42,8 @@ class Bart:
             states = _fed_forward(layer, layer.self_attn_layer_norm(states + layer.merge(_joined(attended))))
         return torch.stack([self._for_cache(layer.remember(states), 2) for layer in self._decoder.layers])
 
-    def step(self, tokens: Sequence[Tensor], position: int, caches: Sequence[TreeCache]) -> Sequence[Tensor]:
-        """From each search's last tokens [sources, beams] to its next states. Only attention is done one by one."""
+    def step(self, tokens: Sequence[Tensor], position: int, caches: Sequence[TreeCache]) -> Tensor:
+        """From each search's last tokens [sources, beams] to all their next states. Only attention is one by one."""
         sizes = list(map(len, tokens))
 
         def attend(how: Callable[[TreeCache, int, Tensor], Tensor], layer: int, projected: Tensor) -> Tensor:
@@ -58,7 +58,7 @@ class Bart:
             states = layer.self_attn_layer_norm(states + layer.merge(written))
             read = attend(TreeCache.attend_to_read, at, self._for_cache(layer.ask(states), 1)[0])
             states = _fed_forward(layer, layer.encoder_attn_layer_norm(states + layer.answer(read)))
-        return states.split(sizes)
+        return states
 
     def _for_cache(self, projected: Tensor, parts: int) -> Tensor:
         return _split(projected.to(self._stored), parts, self.config.decoder_attention_heads)

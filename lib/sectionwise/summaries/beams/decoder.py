@@ -1,6 +1,7 @@
 """Several searches in step."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 
@@ -24,15 +25,19 @@ class TreeDecoder:
     @one_thread()
     def __call__(self, requests: Sequence[Request]) -> list[Decoded]:
         """The requests must ask for equally many beams. Each gets what it would get alone."""
-        searches, position = list(map(self._search, requests)), 0
+        allowed = list(map(self._allowed, requests))
+        searches, shared = list(map(partial(Search, self._bart), requests, allowed)), torch.cat(allowed).unique()
+        columns = {search: torch.searchsorted(shared, own) for search, own in zip(searches, allowed, strict=True)}
+        output, position = self._bart.output_layer(shared), 0
         while running := [search for search in searches if search.running]:
             tokens, caches = [one.tokens(position) for one in running], [one.cache for one in running]
             states = self._bart.step(tokens, position, caches)
             position += 1
-            for search, own in zip(running, states, strict=True) if position >= PROMPT else ():
-                search.advance(own)
+            if position >= PROMPT:
+                for search, logits in zip(running, output(states).split(list(map(len, tokens))), strict=True):
+                    search.advance(logits.gather(2, columns[search].expand(*logits.shape[:2], -1)))
         return [search.best() for search in searches]
 
-    def _search(self, request: Request) -> Search:
+    def _allowed(self, request: Request) -> torch.Tensor:
         read = {number for source in request.sources for number in source}
-        return Search(self._bart, request, torch.tensor(self._vocabulary.shortlist(read, self._common)))
+        return torch.tensor(self._vocabulary.shortlist(read, self._common))

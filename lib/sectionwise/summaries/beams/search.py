@@ -16,7 +16,7 @@ class Search:
     def __init__(self, bart: Bart, request: Request, allowed: Tensor) -> None:
         self.cache = TreeCache(list(map(bart.read, request.sources)), request.each)
         self.running = list(range(len(request.sources)))
-        self._request, self._allowed, self._output = request, allowed, bart.output_layer(allowed)
+        self._request, self._allowed = request, allowed
         self._end = int(torch.searchsorted(allowed, bart.config.eos_token_id))
         prompts = torch.tensor([[bart.config.decoder_start_token_id, source[0]] for source in request.sources])
         self._written = torch.searchsorted(allowed, prompts)[:, None].expand(-1, request.each, -1)
@@ -27,10 +27,10 @@ class Search:
         """[running sources, beams]"""
         return self._allowed[self._written[:, :, position]]
 
-    def advance(self, states: Tensor) -> None:
+    def advance(self, logits: Tensor) -> None:
         """Twice as many ways on are weighed as there are beams, so that enough are left if some of them end."""
         beams, length = self._request.each, self._written.shape[2] + 1 - PROMPT
-        logits = _without_repeats(self._output(states), self._written, self._request.penalty)
+        logits = _without_repeats(logits, self._written, self._request.penalty)
         if length <= self._request.least:
             logits[:, :, self._end] = -torch.inf
         scores, best = (self._scores[:, :, None] + logits.log_softmax(dim=2)).flatten(1).topk(2 * beams)

@@ -29,6 +29,8 @@ from sectionwise.speed.measuring import Measured, command, measure, row, timed
 _OURS = tuple(Schedule(rate, batch_size=32, max_epochs=20, patience=2) for rate in (0.01, 0.03))
 _SINGLY = (*(Schedule(rate, 1, 20, 2) for rate in (0.001, 0.003)), Schedule(1.0, 1, 20, 2, optimiser="sgd"))
 _PEER = (*_SINGLY, *(replace(schedule, one_thread=False) for schedule in _SINGLY))  # on one core, and on all
+_SEEDS = range(3)
+_Splits = list[list[dict[str, np.ndarray]]]  # arrays, since a process would share each tensor through a file
 
 
 def held_out(run: Run, most: int) -> list[Review]:
@@ -94,21 +96,29 @@ def _score_all_pairs(reviews: list[Review], base: str, device: str) -> tuple[Any
 
 
 def classifier_training(run: Run) -> dict[str, object]:
-    """The time until the BiLSTM first has a validation loss that both sides reach."""
+    """The seed with the median ratio. Luck decides which epoch reaches the loss, so one seed's ratio says little."""
     data = training_data(run, "labels")
     stored = [[{key: value.numpy() for key, value in one.items()} for one in part] for part in data]
-    sides = [measure(_curves, stored, schedules, run.device) for schedules in (_OURS, _PEER)]
+    races = sorted(
+        (_race(stored, seed, run.device) for seed in _SEEDS), key=lambda two: two[1].seconds / two[0].seconds
+    )
+    ours, peer = races[len(races) // 2]
+    return row(ours, peer, f"{len(data[0])} reviews", "validation loss", (ours.result, peer.result))
+
+
+def _race(stored: _Splits, seed: int, device: str) -> list[Measured]:
+    """For ours and the peer, the time until the BiLSTM first has a validation loss that both reach, and its loss."""
+    sides = [measure(_curves, stored, schedules, seed, device) for schedules in (_OURS, _PEER)]
     target = max(min(loss for curve in side.result for loss, _ in curve) for side in sides)
 
-    def reached(side: Measured) -> tuple[Measured, float]:
+    def reached(side: Measured) -> Measured:
         seconds, loss = min((seconds, loss) for curve in side.result for loss, seconds in curve if loss <= target)
-        return replace(side, seconds=seconds), loss
+        return replace(side, result=loss, seconds=seconds)
 
-    (ours, first), (peer, second) = map(reached, sides)
-    return row(ours, peer, f"{len(data[0])} reviews", "validation loss", (first, second))
+    return list(map(reached, sides))
 
 
-def _curves(stored: list[list[dict[str, np.ndarray]]], schedules: Sequence[Schedule], device: str) -> tuple[Any, None]:
+def _curves(stored: _Splits, schedules: Sequence[Schedule], seed: int, device: str) -> tuple[Any, None]:
     """For each schedule, the loss and the time after each epoch."""
     import torch
 
@@ -116,7 +126,7 @@ def _curves(stored: list[list[dict[str, np.ndarray]]], schedules: Sequence[Sched
 
     def curve(examples: Sequence[Example], schedule: Schedule) -> list[tuple[float, float]]:
         with tempfile.TemporaryDirectory() as folder:
-            job: dict[str, Any] = {"seed": 0, "device": device, "checkpoint": Path(folder) / "fit.pt", "name": "BiLSTM"}
+            job: dict[str, Any] = {"seed": seed, "device": device, "checkpoint": Path(folder) / "fit", "name": "BiLSTM"}
             found, seconds = timed(lambda: fit(Classifier, examples, validation, schedule, **job))
         return [(loss, seconds * epoch / len(found.losses)) for epoch, loss in enumerate(found.losses, 1)]
 

@@ -25,6 +25,7 @@ def test_notebooks_sample_labels_and_weights_travel_with_the_package(source, che
     package = tmp_path / "site/sectionwise"
     assert python("-c", "import sectionwise; print(sectionwise.__path__[0])").strip() == str(package)
     assert (package / "labels/label_offsets.jsonl.xz").is_file() and not any(p.is_symlink() for p in package.iterdir())
+    assert (package / "results/summaries/strategies.csv").is_file() and list(package.glob("figures/*.png"))
     assert "12 reviews" in python("-m", "sectionwise", "label", package / "sample/reviews.jsonl")
     assert "1 machine draft;" in python("-m", "sectionwise", "summarise", package / "sample/articles/plos_test.jsonl")
     assert "12 machine drafts" in python("-m", "sectionwise", "simplify", package / "sample/reviews.jsonl")

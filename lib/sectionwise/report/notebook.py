@@ -5,19 +5,28 @@ from html import escape
 from pathlib import Path
 
 import pandas as pd
-from IPython.display import HTML, Image, Markdown
+from IPython.display import HTML, Image, Markdown, display
 
 from sectionwise.report.summaries import DRAFT
+from sectionwise.runtime.files import packaged
 
 _NOTHING = "*Nothing to show: this run has no data for it.*"
+_PUBLISHED = "*This run has no data for it. Below is the project's own `{}`, **from the real corpus**.*"
 
 
-def show(result: pd.DataFrame | Path | None) -> HTML | Image | Markdown:
-    """A saved figure, or a table with each interval folded into its value: "91.2 (89.5–92.8)"."""
+def show(result: pd.DataFrame | Path | None, published: str = "") -> HTML | Image | Markdown:
+    """A saved figure, or a table with each interval folded into its value: "91.2 (89.5–92.8)".
+
+    `published` names the package's table or figure to show, under a notice, where the run has none of its own.
+    """
     if isinstance(result, Path):
         return Image(data=result.read_bytes())
     if result is None or result.empty:
-        return Markdown(_NOTHING)
+        if not published:
+            return Markdown(_NOTHING)
+        display(Markdown(_PUBLISHED.format(published)))
+        path = packaged(published)
+        return show(pd.read_csv(path) if path.suffix == ".csv" else path)
     table = result.convert_dtypes().astype(object)
     for name in [column.removesuffix("_low") for column in result.columns if column.endswith("_low")]:
         values = result[[name, f"{name}_low", f"{name}_high"]].to_numpy()

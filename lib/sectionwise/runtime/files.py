@@ -45,8 +45,8 @@ def user_cache() -> Path:
 
 
 def packaged(name: str) -> Path:
-    """A folder that travels with the package: `weights`, `notebooks`, `sample` or `labels`.
+    """What travels with the package: `weights`, `notebooks`, `sample`, `labels`, `results` or `figures`.
 
-    In a checkout the last three are links to the top-level folders, which a wheel holds as copies.
+    In a checkout all but the first are links to the top-level folders, which a wheel holds as copies.
     """
     return Path(str(files("sectionwise") / name)).resolve()

@@ -97,7 +97,7 @@ class Run:
             return _NO_REFERENCE
         if self.can_train:
             return "Summaries come from the models trained in this workspace."
-        return "This corpus has no training and validation articles to learn from, so the shipped models are used."
+        return "This corpus has too few articles to learn from, so the shipped models are used."
 
     def model(self, file: str) -> Path:
         """A current file of the workspace's `models` folder, or the shipped one if nothing can be trained."""

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from sectionwise.runtime import int8
+from sectionwise.summaries.beams.bart import _half_precision
 from sectionwise.summaries.beams.decoder import TreeDecoder
 from sectionwise.summaries.decoders import ReferenceDecoder
 from sectionwise.summaries.generator import Generator
@@ -68,3 +69,13 @@ def test_an_int8_layer_is_close_for_rows_of_any_scale():
 def test_an_int8_layer_does_not_overflow_on_its_largest_products():
     found = int8.Int8Linear(torch.ones(16, 256), torch.zeros(16))(torch.ones(4, 256))
     assert found.flatten().tolist() == pytest.approx([256] * 64)
+
+
+@pytest.mark.parametrize(
+    ("instructions", "bf16", "kind"),
+    [("AVX2", False, torch.bfloat16), ("AVX512", False, torch.float16), ("AVX512", True, torch.bfloat16)],
+)
+def test_the_cache_is_fp16_only_with_avx512_that_lacks_bf16(instructions, bf16, kind, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: instructions)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bf16)
+    assert _half_precision() == kind

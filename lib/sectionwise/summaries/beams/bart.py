@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear, scaled_dot_product_attention
 
+from sectionwise.runtime.device import has_bf16
 from sectionwise.runtime.int8 import Int8Linear
 from sectionwise.summaries.beams.cache import TreeCache
 
@@ -75,8 +76,9 @@ class Bart:
 
 
 def _half_precision() -> torch.dtype:
-    """With AVX2 alone, PyTorch's attention is twice as fast in bf16 as in fp32, but slower in fp16."""
-    return torch.float16 if torch.backends.cpu.get_cpu_capability() == "AVX512" else torch.bfloat16
+    """PyTorch's attention is fastest in bf16, except with AVX-512 that lacks bf16. On AMD, fp16 is slower than fp32."""
+    older_intel = torch.backends.cpu.get_cpu_capability() == "AVX512" and not has_bf16("cpu")
+    return torch.float16 if older_intel else torch.bfloat16
 
 
 def _embedded(stack: Any, tokens: Tensor, positions: Tensor | int) -> Tensor:

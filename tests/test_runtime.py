@@ -101,7 +101,8 @@ class Dies(Classifier):
         return super().loss(batch | {"pls": torch.nn.functional.dropout(batch["pls"], 0.2, self.training)})
 
 
-def test_interrupted_training_resumes_to_the_same_weights(tmp_path):
+@pytest.mark.parametrize("bf16", [False, True])
+def test_interrupted_training_resumes_to_the_same_weights(bf16, tmp_path):
     rng = np.random.default_rng(0)
     examples = [
         classifier_example(rng.normal(size=(n, 384)).astype(np.float32), [[SECTIONS[i % 7]] for i in range(n)])
@@ -109,7 +110,7 @@ def test_interrupted_training_resumes_to_the_same_weights(tmp_path):
     ]
 
     def train(name):
-        schedule = Schedule(0.01, 4, max_epochs=50, decay=0.9)
+        schedule = Schedule(0.01, 4, max_epochs=50, decay=0.9, bf16=bf16)
         return fit(
             Dies, examples[:16], examples[16:], schedule, seed=1, device="cpu", checkpoint=tmp_path / name, name="x"
         )

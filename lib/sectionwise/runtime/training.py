@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from sectionwise.errors import SectionwiseError
 from sectionwise.runtime.batches import in_halves
+from sectionwise.runtime.device import reduced_precision
 from sectionwise.runtime.files import atomic
 
 Example = dict[str, Tensor]
@@ -38,6 +39,7 @@ class Schedule:
     weight_decay: float = 0.0
     decay: float = 1.0  # the rate is multiplied by this after each epoch
     one_thread: bool = True
+    bf16: bool = False  # for training steps, on a CPU that has instructions for it; it slows batches of one
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def fit(
         while not _finished(losses, schedule):
             torch.manual_seed(seed * 1000 + len(losses) + 1)
             optimiser.param_groups[0]["lr"] = schedule.rate * schedule.decay ** len(losses)
-            _train_epoch(model, optimiser, train, schedule.batch_size, device)
+            _train_epoch(model, optimiser, train, schedule, device)
             loss = _mean_loss(model, validation, schedule.batch_size, device)
             if loss < min(losses, default=math.inf):
                 state["best"] = _snapshot(model)
@@ -115,11 +117,12 @@ def _snapshot(model: nn.Module) -> dict[str, Tensor]:
 
 
 def _train_epoch(
-    model: Trainable, optimiser: torch.optim.Optimizer, examples: Sequence[Example], size: int, device: str
+    model: Trainable, optimiser: torch.optim.Optimizer, examples: Sequence[Example], schedule: Schedule, device: str
 ) -> None:
     model.train()
-    for rows in _shuffled_batches(examples, size):
-        total, count = model.loss(collate([examples[row] for row in rows], device))
+    for rows in _shuffled_batches(examples, schedule.batch_size):
+        with reduced_precision(device) if schedule.bf16 and device == "cpu" else nullcontext():
+            total, count = model.loss(collate([examples[row] for row in rows], device))
         optimiser.zero_grad()
         (total / count.clamp(min=1)).backward()
         nn.utils.clip_grad_norm_(model.parameters(), 5.0)

@@ -44,7 +44,7 @@ class SectionModel(Trainable):
 
     def loss(self, batch: Example) -> tuple[Tensor, Tensor]:
         """−Σ target · log softmax(logits); a sentence with no target adds nothing."""
-        return -(batch["targets"] * self(batch).log_softmax(dim=2)).sum(), batch["targets"].sum()
+        return -(batch["targets"] * self(batch).float().log_softmax(dim=2)).sum(), batch["targets"].sum()
 
     @torch.no_grad()
     @one_thread()

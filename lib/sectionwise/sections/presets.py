@@ -15,7 +15,9 @@ class Preset:
 
 
 PRESETS = {
-    "small": Preset(None, tuple(Schedule(rate, batch_size=32, max_epochs=100) for rate in (0.003, 0.01, 0.03, 0.1))),
+    "small": Preset(
+        None, tuple(Schedule(rate, batch_size=32, max_epochs=100, bf16=True) for rate in (0.003, 0.01, 0.03, 0.1))
+    ),
     "paper": Preset(
         "google-bert/bert-base-uncased",
         tuple(

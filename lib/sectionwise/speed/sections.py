@@ -26,7 +26,7 @@ from sectionwise.speed.inputs import reviews_file
 from sectionwise.speed.measuring import Measured, command, measure, row, timed
 
 # Both sides may use their best rate: ours in batches, and the peer one review at a time, with the paper's SGD too.
-_OURS = tuple(Schedule(rate, batch_size=32, max_epochs=20, patience=2) for rate in (0.01, 0.03))
+_OURS = tuple(Schedule(rate, batch_size=32, max_epochs=20, patience=2, bf16=True) for rate in (0.01, 0.03))
 _SINGLY = (*(Schedule(rate, 1, 20, 2) for rate in (0.001, 0.003)), Schedule(1.0, 1, 20, 2, optimiser="sgd"))
 _PEER = (*_SINGLY, *(replace(schedule, one_thread=False) for schedule in _SINGLY))  # on one core, and on all
 _SEEDS = range(3)
